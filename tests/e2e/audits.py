@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from programs import TEST_BIN, skipbook, write
+from programs import built, skipbook, write
 
 every_version = pytest.mark.parametrize("version", ["1.10.0", "system", "1.18.0"])
 
@@ -14,10 +14,7 @@ Audit = dict[str, Any]
 
 def audited(version: str = "system") -> Path:
     """Only the one for the system's GoogleTest has the plugin."""
-    path = TEST_BIN / f"audited_{version}"
-    if version != "system" and not path.exists():
-        pytest.skip(f".deps/gtest-{version} is absent")
-    return path
+    return built(f"audited_{version}")
 
 
 def plan(*lines: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Where the built programs are, and how a test runs one."""
 
 import os
+import re
 import subprocess
 import textwrap
 from pathlib import Path
@@ -13,6 +14,16 @@ SKIPBOOK = BUILD / "bin" / "skipbook"
 TEST_BIN = BUILD / "tests" / "bin"
 
 Result = subprocess.CompletedProcess[str]
+
+# The programs that need what a machine may lack: another GoogleTest, clang, HIP or the samples.
+OPTIONAL = re.compile(r".*_([\d.]+|clang)|system_hip_tests|hip_6_tests|googletest_samples")
+
+
+def built(name: str) -> Path:
+    """A program of tests/. If it is absent, the test is skipped only if the program is optional."""
+    if OPTIONAL.fullmatch(name) and not (TEST_BIN / name).exists():
+        pytest.skip(f"{name} is not built; ./dev test installs what it needs")
+    return TEST_BIN / name
 
 
 def run(*command: object, stdin: str = "", expect: int | None = 0, **env: object) -> Result:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from gpus import Variables, hip_6, install_stand_in, over_driver, with_gpus
 from manifests import manifest, rule
-from programs import TEST_BIN, run, write
+from programs import built, run, write
 from servers import serve
 
 
@@ -30,12 +30,6 @@ def run_tests(binary: Path, *arguments: str, **env: object) -> Outcome:
         runtime=tests.get("Runtime.Reports", {}),
         messages=result.stderr,
     )
-
-
-def built(name: str) -> Path:
-    if not (TEST_BIN / name).exists():
-        pytest.skip(f"{name} is not built; ./dev test installs what it needs")
-    return TEST_BIN / name
 
 
 def hip_6_tests(folder: str = "copied") -> Path:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from manifests import manifest, rule
-from programs import ROOT, SKIPBOOK, TEST_BIN, run, write
+from programs import ROOT, SKIPBOOK, TEST_BIN, built, run, write
 from suites import PLAIN_SUITE, SUITE, run_suite
 
 MARKER = "[  SKIPPED ]"
@@ -13,10 +13,7 @@ MARKER = "[  SKIPPED ]"
 
 @pytest.fixture(params=["system", "1.10.0", "1.18.0", "clang", "lto"])
 def program(request: pytest.FixtureRequest) -> Path:
-    path = SUITE if request.param == "system" else TEST_BIN / f"plugin_suite_{request.param}"
-    if request.param not in ("system", "lto") and not path.exists():
-        pytest.skip(f"the build had no {request.param}")
-    return path
+    return SUITE if request.param == "system" else built(f"plugin_suite_{request.param}")
 
 
 def test_a_skipped_tests_fixture_and_suite_are_never_set_up(program: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 from manifests import manifest
-from programs import TEST_BIN, Result, skipbook
+from programs import TEST_BIN, Result, built, skipbook
 
 VERSIONS = ["1.8.1", "1.10.0", "system", "1.18.0"]
 every_version = pytest.mark.parametrize("version", VERSIONS)
@@ -16,10 +16,7 @@ Record = dict[str, Any]
 
 
 def unplugged(version: str = "system") -> Path:
-    path = TEST_BIN / f"unplugged_{version}"
-    if version != "system" and not path.exists():
-        pytest.skip(f".deps/gtest-{version} is absent")
-    return path
+    return built(f"unplugged_{version}")
 
 
 def read_tests(path: str | Path) -> tuple[dict[str, Record], Record]:
