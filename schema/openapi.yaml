@@ -74,7 +74,7 @@ paths:
       operationId: postRun
       summary: Store one run's outcomes
       description: >
-        `skipbook report` sends this; docs/evidence.md has the form. The body may be in gzip, and
+        `skipbook report` sends this; docs/protocols.md has the form. The body may be in gzip, and
         holds up to 2 GiB and 5,000,000 tests once unpacked. The answer comes when the run is on the
         disk. A run that is sent again counts once.
       security: [{bearer: []}]

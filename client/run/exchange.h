@@ -1,4 +1,4 @@
-// The child's side of the exchange with a plugin; docs/exchange.md has the format.
+// The child's side of the exchange with a plugin; docs/protocols.md has the format.
 #pragma once
 
 #include <iosfwd>
