@@ -5,9 +5,11 @@ import xml.etree.ElementTree as ET
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from programs import ROOT, SKIPBOOK, run, write
 
 PLUGIN = ROOT / "plugin" / "pytest"
+BOTH_WAYS = pytest.mark.parametrize("mode", [(), ("-n2",)], ids=["alone", "xdist"])
 
 
 @dataclass
@@ -49,7 +51,7 @@ class PytestRun:
         return {p.attrib["name"]: p.attrib["value"] for p in owner.findall("properties/property")}
 
 
-def run_pytest(*arguments: str, expect: int = 0, **env: object) -> PytestRun:
+def run_pytest(*arguments: str, expect: int | None = 0, **env: object) -> PytestRun:
     """Runs the tests of this folder, on a gfx1100 with the rules in ./rules by default."""
     if not Path("pytest.ini").exists():
         write("pytest.ini", "[pytest]\n")
@@ -64,6 +66,6 @@ def run_pytest(*arguments: str, expect: int = 0, **env: object) -> PytestRun:
     }
     plugins = ["-pskipbook_pytest", *(["-pxdist.plugin"] if "-n2" in arguments else [])]
     command = (sys.executable, "-m", "pytest", *plugins, "--junitxml=report.xml", *arguments)
-    result = run(*command, stdin="", expect=expect, **variables)
+    result = run(*command, expect=expect, **variables)
     root = ET.parse(report).getroot() if report.exists() else None
     return PytestRun(result.stdout + result.stderr, root)

@@ -8,9 +8,7 @@ from pathlib import Path
 import pytest
 from manifests import manifest, rule
 from programs import SKIPBOOK, run, skipbook, write
-from pytest_runs import PLUGIN, run_pytest
-
-BOTH_WAYS = pytest.mark.parametrize("mode", [(), ("-n2",)], ids=["alone", "xdist"])
+from pytest_runs import BOTH_WAYS, PLUGIN, run_pytest
 
 SKIPS = """
     import os, unittest, pytest
@@ -177,6 +175,25 @@ def test_a_report_of_some_tests_is_not_complete(narrowing: str) -> None:
     assert run_pytest(narrowing, expect=1).properties()["skipbook_complete"] == "0"
 
 
+@BOTH_WAYS
+@pytest.mark.parametrize(
+    ("module", "argument"),
+    [
+        ("import absent", "--continue-on-collection-errors"),
+        ("raise KeyboardInterrupt", "test_a.py"),
+        ("", "test_a.py"),
+        ("", "mistyped.py"),
+    ],
+)
+def test_a_run_whose_collection_went_wrong_is_not_complete(
+    module: str, argument: str, mode: tuple[str, ...]
+) -> None:
+    write("test_a.py", module)
+    write("test_b.py", "def test_one(): pass\n")
+    manifest()
+    assert run_pytest(argument, *mode, expect=None).properties().get("skipbook_complete") != "1"
+
+
 def test_ini_options_name_the_rules_and_a_variable_beats_them() -> None:
     write("repo/test_a.py", "def test_one(): pass\n")
     write("repo/pytest.ini", "[pytest]\nskipbook_source = skips\nskipbook_project = torch\n")
@@ -198,7 +215,7 @@ def test_pip_installs_it_and_pytest_then_finds_it() -> None:
     Path("env/bin/skipbook").symlink_to(SKIPBOOK)
     write("test_a.py", "def test_one(): assert False\n")
     env = {"SKIPBOOK_SOURCE": manifest(rule("test_a.*")), "SKIPBOOK_ARCH": "gfx1100"}
-    output = run(python, "-m", "pytest", "test_a.py", stdin="", expect=0, **env).stdout
+    output = run(python, "-m", "pytest", "test_a.py", **env).stdout
     assert "1 skipped" in output
     assert f"skipbook-pytest-{skipbook('--version').stdout.split()[-1]}" in output
 

@@ -22,6 +22,7 @@ class Summary:
         self._finished: set[str] = set()
         self._tests = 0
         self._has_tested = False
+        self._has_lost_a_module = False
         self._kinds: Counter[str] = Counter()
         self._remarks: list[str] = []
         self._xfail_passes: dict[str, str | None] = {}  # None for one that also failed
@@ -49,6 +50,10 @@ class Summary:
             self._dropped_report = junit.logfile
         pytest.exit("skipbook: stopping before any test", EXIT_STOPPED)
 
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._has_lost_a_module = True
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if start := getattr(report, "skipbook_start", None):
@@ -75,7 +80,7 @@ class Summary:
 
     # Before the report is written.
     @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionfinish(self) -> None:
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
         junit = self._junit()
         if junit is None or not self._has_answer():
             return
@@ -84,7 +89,13 @@ class Summary:
             # Workers may have different devices, and then the report is of none of them.
             if all(start["properties"].get(name) == value for start in self._starts):
                 junit.add_global_property(name, value)
-        is_complete = first["has_every_test"] and len(self._finished) == first["selected"]
+        # A server takes a test that a complete run lacks to be gone.
+        is_complete = (
+            exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+            and not self._has_lost_a_module
+            and first["has_every_test"]
+            and len(self._finished) == first["selected"]
+        )
         junit.add_global_property("skipbook_complete", str(int(is_complete)))
 
     def pytest_terminal_summary(self) -> None:
