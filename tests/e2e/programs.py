@@ -56,6 +56,12 @@ def write(path: str | Path, text: str) -> Path:
     return path
 
 
+def shell_script(path: str, lines: str) -> Path:
+    program = write(path, f"#!/bin/sh\n{textwrap.dedent(lines)}\n")
+    program.chmod(0o755)
+    return program
+
+
 def outside_data(name: str) -> Path:
     """A file of other projects' data, kept beside the checkout. Skips the test if it is absent."""
     path = ROOT.parent / "shared" / "data" / name

@@ -1,15 +1,20 @@
-"""A git repository in the test's own folder."""
+"""Git repositories in the test's own folder, which the user's own settings do not reach."""
+
+import os
 
 from programs import run
 
 
 def git(*arguments: object) -> str:
     settings = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-    return run("git", *settings, *arguments, GIT_CONFIG_GLOBAL="/dev/null").stdout
+    return run("git", *settings, *arguments, GIT_CONFIG_GLOBAL=os.devnull).stdout
 
 
-def commit() -> None:
-    """Commits everything, on the branch `main` of a new repository if there is none."""
-    git("init", "--quiet", "--initial-branch=main")
-    git("add", "--all")
-    git("commit", "--quiet", "--allow-empty", "--message=Change")
+def commit(*where: object) -> None:
+    """Commits everything, on the branch `main` of a new repository if there is none.
+
+    `where` is git's own options for a repository other than the current folder.
+    """
+    git(*where, "init", "--quiet", "--initial-branch=main")
+    git(*where, "add", "--all")
+    git(*where, "commit", "--quiet", "--allow-empty", "--message=Change")

@@ -12,6 +12,7 @@ import pytest
 import yaml
 from manifests import manifest, rule
 from programs import ROOT, SKIPBOOK, run, skipbook
+from repositories import commit
 from servers import serve
 
 DEPLOY = ROOT / "deploy"
@@ -32,24 +33,21 @@ def assert_serve_takes(arguments: list[str]) -> None:
     assert "manifests: no such file or folder" in skipbook(*here, expect=2).stderr
 
 
-def commit(*rules: dict[str, object], path: str = "hip.yaml") -> None:
+def merge(*rules: dict[str, object], path: str = "hip.yaml") -> None:
     shutil.rmtree("upstream/manifests", ignore_errors=True)
     manifest(*rules, path=f"upstream/manifests/{path}")
-    git = ["git", "-C", "upstream", "-c", "user.name=test", "-c", "user.email=test@example.org"]
-    run(*git, "init", "--initial-branch=main")
-    run(*git, "add", "--all")
-    run(*git, "commit", "--no-gpg-sign", "--message=Change")
+    commit("-C", "upstream")
 
 
 def test_the_pull_script_feeds_a_server() -> None:
     pull = [PULL, Path("upstream").absolute().as_uri(), "main", "state"]
-    commit(rule("A.One"))
+    merge(rule("A.One"))
     assert "now at" in run(*pull).stdout
     assert run(*pull).stdout == ""
     with serve("state/current/manifests") as server:
         for name in ("Two", "Three"):
             old = server.revision()
-            commit(rule(f"A.{name}"), path=f"{name}.yaml")
+            merge(rule(f"A.{name}"), path=f"{name}.yaml")
             Path("state/repository.git/shallow.lock").touch()
             run(*pull)
             server.wait_for_change(old)

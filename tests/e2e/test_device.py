@@ -14,7 +14,7 @@ DEVICE_FACTS = ("arch", "gpus", "memory")
 
 
 def device(*arguments: str, **env: object) -> Any:
-    return json.loads(skipbook("device", "--json", *arguments, expect=0, **env).stdout)
+    return json.loads(skipbook("device", "--json", *arguments, **env).stdout)
 
 
 def assert_no_device(found: Any, reason: str) -> None:
@@ -303,7 +303,6 @@ def test_the_kernel_examples_rules_hit_what_they_did_on_hardware(stand_in_cuda: 
     hits = skipbook(
         *("match", "--source", ROOT / "examples/kernels/skips", "--backend=cuda", "--cuda=13.0"),
         stdin="\n".join(skipped + others),
-        expect=0,
         **stand_in_cuda,
     ).stdout.splitlines()
     assert [hit.split()[0] for hit in hits] == [test.split()[0] for test in skipped]

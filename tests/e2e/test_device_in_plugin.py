@@ -21,7 +21,7 @@ class Outcome:
 
 
 def run_tests(binary: Path, *arguments: str, **env: object) -> Outcome:
-    result = run(binary, "--gtest_output=json:report.json", *arguments, expect=0, stdin="", **env)
+    result = run(binary, "--gtest_output=json:report.json", *arguments, **env)
     suites = json.loads(Path("report.json").read_text())["testsuites"]
     tests = {f"{s['name']}.{test['name']}": test for s in suites for test in s["testsuite"]}
     return Outcome(

@@ -34,12 +34,12 @@ def failed_and_skipped(**settings: object) -> tuple[set[str], set[str]]:
 
 
 @pytest.mark.parametrize("arch", FAULTS)
-def test_without_rules_the_faults_show(arch):
+def test_without_rules_the_faults_show(arch: str) -> None:
     assert failed_and_skipped(SKIPBOOK_SOURCE="none", SKIPBOOK_ARCH=arch) == (FAULTS[arch], set())
 
 
 @pytest.mark.parametrize("arch", FAULTS)
-def test_the_rules_cover_every_fault_and_two_cover_more(arch):
+def test_the_rules_cover_every_fault_and_two_cover_more(arch: str) -> None:
     failed, skipped = failed_and_skipped(SKIPBOOK_SOURCE=ROOT / "manifests", SKIPBOOK_ARCH=arch)
     assert not failed
     assert skipped >= FAULTS[arch]
@@ -47,7 +47,7 @@ def test_the_rules_cover_every_fault_and_two_cover_more(arch):
     assert needless == ({"Even/Fft", "Odd/Fft", "Reduce/0"} if arch == "gfx1100" else set())
 
 
-def test_the_demo_skips_with_reasons_and_then_prunes_a_copy_of_the_rules():
+def test_the_demo_skips_with_reasons_and_then_prunes_a_copy_of_the_rules() -> None:
     before = (ROOT / "manifests" / "example" / "hip.yaml").read_bytes()
     demo = run(
         ROOT / "scripts" / "demo.sh",

@@ -9,6 +9,7 @@ import pytest
 from consumers import TESTS, assert_skips_from_a_server, build_project, cmake_cache, write_project
 from manifests import manifest, rule
 from programs import BUILD, ROOT, run, write
+from repositories import commit
 
 # Asked now, since each test has a cache folder of its own.
 CCACHE_DIR = shutil.which("ccache") and run("ccache", "--get-config=cache_dir").stdout.strip()
@@ -27,12 +28,8 @@ def commit_the_working_tree() -> Path:
     """A repository of the files as they are now, committed or not."""
     if not (ROOT / ".git").exists():
         pytest.skip("this is not a git checkout")
-    repository = Path("origin").absolute()
-    run("git", "init", "--initial-branch=main", repository)
-    git = ["git", f"--git-dir={repository}/.git", f"--work-tree={ROOT}"]
-    run(*git, "add", "--all")
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-    run(*git, *identity, "commit", "--message=all", GIT_CONFIG_GLOBAL=os.devnull)
+    repository = Path("origin.git").absolute()
+    commit(f"--git-dir={repository}", f"--work-tree={ROOT}")
     return repository
 
 
@@ -42,7 +39,7 @@ def flags_of_my_tests(build: Path) -> list[str]:
     return command["command"].split(" -o ")[0].split()[1:]
 
 
-def test_find_package_needs_no_library_and_survives_a_move():
+def test_find_package_needs_no_library_and_survives_a_move() -> None:
     prefix = install_and_move("moved prefix")
     for text in (path.read_text() for path in files_under(prefix / "share")):
         assert str(ROOT) not in text
@@ -64,7 +61,7 @@ def test_find_package_needs_no_library_and_survives_a_move():
     assert flags_of_my_tests(build) == ["-DGTEST_HAS_PTHREAD=1"]  # GoogleTest's own
 
 
-def test_fetch_content_builds_skipbook_and_leaves_the_project_as_it_was():
+def test_fetch_content_builds_skipbook_and_leaves_the_project_as_it_was() -> None:
     project = write_project(f"""
         add_compile_options(-fno-exceptions)
         include(FetchContent)
@@ -128,7 +125,7 @@ def test_manifests_follow_each_build_under_an_old_cmakes_policies() -> None:
     assert "[  FAILED  ] Gemm.Broken" in run("build/tests/my_tests", expect=1).stdout
 
 
-def test_the_makefile_of_the_docs_compiles_the_plugin_in():
+def test_the_makefile_of_the_docs_compiles_the_plugin_in() -> None:
     prefix = install_and_move("prefix")
     page = (ROOT / "docs" / "installing.md").read_text()
     Path("Makefile").write_text(page.split("```make\n")[1].split("```")[0])

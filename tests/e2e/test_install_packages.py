@@ -24,7 +24,7 @@ def build_against(prefix: Path) -> Path:
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs dpkg-dev")
-def test_the_deb_depends_on_its_libraries_and_skips_tests():
+def test_the_deb_depends_on_its_libraries_and_skips_tests() -> None:
     package = make_package("DEB", "skipbook_*.deb")
     assert "libsqlite3-0" in run("dpkg-deb", "--field", package, "Depends").stdout
     run("dpkg-deb", "--extract", package, "root")
@@ -34,7 +34,7 @@ def test_the_deb_depends_on_its_libraries_and_skips_tests():
     assert_skips_from_a_server(build_against(prefix), prefix / "bin" / "skipbook")
 
 
-def test_the_archive_carries_its_libraries_and_travels_beside_a_test_binary():
+def test_the_archive_carries_its_libraries_and_travels_beside_a_test_binary() -> None:
     shutil.unpack_archive(make_package("TGZ", "skipbook-*.tar.gz"), "unpacked")
     [prefix] = Path("unpacked").absolute().iterdir()
     my_tests = build_against(prefix)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from programs import TEST_BIN, run, write
+from programs import TEST_BIN, run, shell_script, write
 from unplugged import every_version, read_tests, unplugged
 
 LONG_PARAM = "x" * 300 + " bf16"
@@ -48,12 +48,12 @@ def test_a_text_listing_names_the_same_tests_and_marks_a_cut_parameter(version: 
 
 
 def test_a_program_that_writes_no_report_is_listed_from_its_output() -> None:
-    write("old", "#!/bin/sh\nprintf 'Suite.\\n  Name\\n'").chmod(0o755)
+    shell_script("old", "printf 'Suite.\\n  Name\\n'")
     assert list(read_tests("old")[0]) == ["Suite.Name"]
 
 
 def test_a_program_that_cannot_list_is_refused_in_its_own_words() -> None:
-    write("broken", "#!/bin/sh\necho Suite.; echo '  A'; echo no driver >&2; exit 3").chmod(0o755)
+    shell_script("broken", "echo Suite.; echo '  A'; echo no driver >&2; exit 3")
     message = run(TEST_BIN / "print_tests", "broken", expect=2).stderr
     assert "--gtest_list_tests exited with code 3: no driver" in message
 

@@ -5,18 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from children import BROKEN
 from manifests import manifest, rule
-from programs import SKIPBOOK, TEST_BIN, run, skipbook, write
+from programs import SKIPBOOK, TEST_BIN, run, shell_script, skipbook, write
 from suites import SUITE, run_suite
-
-GREETING = r"printf 'skipbook-exchange\t1\n'"
-HIT = GREETING + r"; printf 'verdict\tskip\tskip\twhy\tf\t1\nhit\t0\t0\n'"
-
-
-def child(script: str, path: str = "child") -> Path:
-    program = write(path, f"#!/bin/sh\n{script}\n")
-    program.chmod(0o755)
-    return program
 
 
 @pytest.fixture(autouse=True)
@@ -26,24 +18,13 @@ def many_tests(clean_environment: None) -> None:
     manifest(rule("Basic.Passes"))
 
 
-BROKEN = {
-    "exits at once": ("exit 0", "ended without an answer"),
-    "cannot load": ("echo 'libcurl.so.4: not found' >&2; exit 127", "libcurl.so.4: not found"),
-    "crashes after a hit": (HIT + "; kill -SEGV $$", "ended without an answer"),
-    "hangs after a hit": (HIT + r"; printf 'wait\t1\n'; sleep 300", "did not answer within 1 s"),
-    "hangs at once": ("sleep 300", "did not answer within 10 s"),
-    "babbles": ("yes", "makes no sense"),
-    "echoes": ("cat", ""),
-    "miscounts": (HIT + r"; cat >/dev/null; printf 'end\t1\n'", "makes no sense"),
-    "names no verdict": (GREETING + r"; printf 'hit\t0\t7\nend\t3001\n'", "makes no sense"),
-}
-
-
 @pytest.mark.parametrize("name", BROKEN)
 def test_with_a_broken_child_every_test_runs(name: str) -> None:
     script, cause = BROKEN[name]
     result = run_suite(
-        "Basic.Passes:Many.*", SKIPBOOK_EXECUTABLE=child(script), SUITE_NAMES="names"
+        "Basic.Passes:Many.*",
+        SKIPBOOK_EXECUTABLE=shell_script("child", script),
+        SUITE_NAMES="names",
     )
     assert len(result.passed) == 3001
     assert cause in result.stderr
@@ -59,14 +40,14 @@ def test_a_missing_child_warns_or_stops_a_required_run() -> None:
 
 
 def test_a_grandchild_and_an_ignored_sigchld_do_no_harm() -> None:
-    program = child(f'echo a warning >&2; sleep 900 & exec {SKIPBOOK} "$@"')
+    program = shell_script("child", f'echo a warning >&2; sleep 900 & exec {SKIPBOOK} "$@"')
     env = {"SKIPBOOK_EXECUTABLE": program, "SUITE_SIGCHLD": 1, "SUITE_NAMES": "names"}
     assert run_suite("Basic.Passes:Many.*", **env).skipped == ["Basic.Passes"]
 
 
 def test_a_failure_stays_if_the_child_cannot_judge_it() -> None:
     manifest(rule("Failing.Once", action="xfail", fails_with="*memory*"))
-    once = child(f'rm "$0"; exec {SKIPBOOK} "$@"')
+    once = shell_script("child", f'rm "$0"; exec {SKIPBOOK} "$@"')
     assert run_suite("Failing.Once", expect=1, SKIPBOOK_EXECUTABLE=once).failed == ["Failing.Once"]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from manifests import manifest, rule
-from programs import ROOT, SKIPBOOK, TEST_BIN, built, run, write
+from programs import ROOT, SKIPBOOK, TEST_BIN, built, run, shell_script, write
 from suites import PLAIN_SUITE, SUITE, run_suite
 
 MARKER = "[  SKIPPED ]"
@@ -94,8 +94,7 @@ def test_any_other_failure_stays_a_failure(program: Path) -> None:
 @pytest.mark.parametrize("style", ["fast", "threadsafe"])
 def test_death_tests_start_no_more_children(program: Path, style: str) -> None:
     manifest(rule("Basic.Passes"))
-    counting = write("counting", f'#!/bin/sh\necho >> {Path.cwd()}/calls\nexec {SKIPBOOK} "$@"\n')
-    counting.chmod(0o755)
+    counting = shell_script("counting", f'echo >> {Path.cwd()}/calls\nexec {SKIPBOOK} "$@"')
     flag = f"--gtest_death_test_style={style}"
     result = run_suite("Many*:Basic.Passes", flag, program=program, SKIPBOOK_EXECUTABLE=counting)
     assert (result.passed, result.skipped) == (["ManyDeathTest.Fifty"], ["Basic.Passes"])

@@ -3,15 +3,13 @@
 from pathlib import Path
 
 import pytest
+from children import BROKEN
 from fake_servers import answer, fake_server
 from gpus import hip_6, install_stand_in, over_driver
 from manifests import manifest, rule
-from programs import SKIPBOOK, skipbook, write
-from pytest_runs import run_pytest
+from programs import SKIPBOOK, shell_script, skipbook, write
+from pytest_runs import BOTH_WAYS, run_pytest
 from servers import serve
-from test_plugin_child import BROKEN, child
-
-BOTH_WAYS = pytest.mark.parametrize("mode", [(), ("-n2",)], ids=["alone", "xdist"])
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +23,7 @@ def test_with_a_broken_child_every_test_runs(name: str) -> None:
     # More than a socket holds, so that a child that stops reading is felt.
     write("test_b.py", "".join(f"def test_{i}_{'x' * 50_000}(): pass\n" for i in range(10)))
     script, cause = BROKEN[name]
-    result = run_pytest(SKIPBOOK_EXECUTABLE=child(script))
+    result = run_pytest(SKIPBOOK_EXECUTABLE=shell_script("child", script))
     assert len(result.passed) == 12
     assert cause in result.said[0]
     assert "warning" in result.said[0] or name == "echoes"
@@ -60,7 +58,9 @@ def test_a_stopped_run_runs_nothing_and_leaves_no_report(name: str, mode: tuple[
 
 @pytest.mark.parametrize(("argument", "source"), [("--collect-only", "rules"), ("-v", "")])
 def test_a_listing_or_a_run_with_no_source_starts_no_child(argument: str, source: str) -> None:
-    result = run_pytest(argument, SKIPBOOK_EXECUTABLE=child("touch asked"), SKIPBOOK_SOURCE=source)
+    result = run_pytest(
+        argument, SKIPBOOK_EXECUTABLE=shell_script("child", "touch asked"), SKIPBOOK_SOURCE=source
+    )
     assert (result.said, result.properties(), result.skipped) == ([], {}, [])
     assert not Path("asked").exists()
 
@@ -68,7 +68,7 @@ def test_a_listing_or_a_run_with_no_source_starts_no_child(argument: str, source
 def test_a_failure_stays_if_the_child_cannot_judge_it() -> None:
     write("test_a.py", "def test_listed(): assert False\n")
     manifest(rule("*.test_listed", action="xfail", fails_with="*"))
-    once = child(f'rm "$0"; sleep 900 & exec {SKIPBOOK} "$@"')
+    once = shell_script("child", f'rm "$0"; sleep 900 & exec {SKIPBOOK} "$@"')
     assert run_pytest(expect=1, SKIPBOOK_EXECUTABLE=once).failed == ["test_a.test_listed"]
 
 

@@ -15,6 +15,7 @@ from fake_servers import FakeServer, answer, fake_server
 from gpus import with_gpus
 from manifests import manifest, rule
 from programs import run, skipbook, write
+from repositories import git
 from servers import Server
 from suites import PLAIN_SUITE, SUITE, run_suite
 from uploads import WRITE_TOKEN, observations, passes, serve_uploads, verdicts
@@ -175,9 +176,6 @@ def test_a_pull_request_does_not_count_even_if_stated_as_main(server: Server) ->
 
 
 def test_git_names_the_branch_unless_the_checkout_has_changes_of_its_own(server: Server) -> None:
-    def git(*arguments: str) -> str:
-        return run("git", "-c", "user.name=t", "-c", "user.email=t@example.org", *arguments).stdout
-
     def sent(**env: str) -> Any:
         return report(server, "plain.xml", "--arch=gfx90a", **env)[0]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from manifests import manifest, rule
-from programs import SKIPBOOK, run, skipbook, write
+from programs import SKIPBOOK, run, shell_script, skipbook
 from unplugged import ran, run_with_rules, unplugged
 
 
@@ -38,8 +38,7 @@ def test_a_missing_binary_is_a_usage_error(arguments: list[str], cause: str) -> 
 
 
 def test_a_binary_that_cannot_list_runs_whole_unless_rules_are_required() -> None:
-    script = write("tests", '#!/bin/sh\n[ -z "$1" ] || exit 9\necho ran; exit 4')
-    script.chmod(0o755)
+    script = shell_script("tests", '[ -z "$1" ] || exit 9\necho ran; exit 4')
     source = manifest(rule("A.b"))
     result = skipbook("run", "--source", source, "--", script, expect=4)
     assert result.stdout == "ran\n"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from manifests import manifest, rule
-from programs import run, skipbook, write
+from programs import run, shell_script, skipbook, write
 from unplugged import every_version, ran, read_tests, run_with_rules, unplugged
 
 RULES = [rule(["Math.Add", "Gpu.*", "*/1?", "*/?7"]), rule("*5", action="flaky")]
@@ -68,12 +68,11 @@ def test_no_test_moves_between_shards(version: str) -> None:
 
 def test_shards_of_a_noisy_text_listing_run_each_test_once() -> None:
     script = f"""
-        #!/bin/sh
         case "$*" in *list_tests*)
           printf 'Devices.\\n  gfx1100\\n'; set -- "$@" --gtest_output=;; esac
         exec "{unplugged()}" "$@"
         """
-    write("old", script).chmod(0o755)
+    shell_script("old", script)
     flags = ["--source", manifest(rule("Math.AddMore")), "--arch=gfx1100"]
     for index in range(3):
         shard = {"GTEST_TOTAL_SHARDS": 3, "GTEST_SHARD_INDEX": index, "GTEST_FILTER": "*"}

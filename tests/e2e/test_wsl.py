@@ -22,9 +22,9 @@ def test_wsl_is_detected_and_counts_as_linux(release: str, os: str, hit: list[st
         "STAND_IN_RELEASE": release,
         "SKIPBOOK_ARCH": "gfx1100",
     }
-    assert json.loads(skipbook("device", "--json", expect=0, **env).stdout)["os"] == os
+    assert json.loads(skipbook("device", "--json", **env).stdout)["os"] == os
     systems = ("linux", "windows", "wsl")
     rules = manifest(*(rule(f"Os.{name}", os=name) for name in systems))
     names = "".join(f"Os.{name}\n" for name in systems)
-    lines = skipbook("match", "--source", rules, stdin=names, expect=0, **env).stdout.splitlines()
+    lines = skipbook("match", "--source", rules, stdin=names, **env).stdout.splitlines()
     assert [line.split("\t")[0] for line in lines] == hit

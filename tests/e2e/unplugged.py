@@ -38,7 +38,7 @@ def run_with_rules(
     """Runs the program under `skipbook run`, on a stated gfx1100."""
     Path("ran").unlink(missing_ok=True)
     env = {"SKIPBOOK_SOURCE": manifest(*rules), "SKIPBOOK_ARCH": "gfx1100", "RAN": "ran", **env}
-    return skipbook("run", "--", unplugged(version), *arguments, stdin="", expect=expect, **env)
+    return skipbook("run", "--", unplugged(version), *arguments, expect=expect, **env)
 
 
 def ran() -> list[str]:
