@@ -142,7 +142,10 @@ void Detector::take_devices(Backend runtime, const ProbeReport& report) {
     leave_unknown({"arch", "gpus", "memory"}, report.problem);
     return;
   }
-  const auto chosen = request_.index ? request_.index : request_.runtime.current_device;
+  // A process that holds HIP gives HIP's current device, which is no index among CUDA's.
+  const bool holds_another = runtime == Backend::cuda && !request_.runtime.hip_library.empty();
+  const auto chosen =
+      request_.index || holds_another ? request_.index : request_.runtime.current_device;
   const auto index = static_cast<std::size_t>(chosen.value_or(0));
   const ProbedGpu* gpu = index < gpus.size() ? &gpus[index] : nullptr;
   const std::string origin = fmt::format("device {} of {}", index, report.library);

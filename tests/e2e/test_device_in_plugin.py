@@ -154,6 +154,20 @@ def test_a_binary_that_holds_cuda_is_never_given_the_installed_hips_device(
     assert outcome.skipped == skipped
 
 
+def test_hips_current_device_is_not_taken_for_cudas() -> None:
+    rules = [rule("Arch.gfx1030", arch="sm_90"), rule("Arch.gfx90a", arch="sm_120")]
+    outcome = run_tests(
+        built("system_hip_tests"),
+        **over_driver("gfx1030", "gfx90a"),
+        PICK_IN_MAIN=1,
+        LD_LIBRARY_PATH=install_stand_in("nvidia/libcuda.so.1"),
+        SKIPBOOK_BACKEND="cuda",
+        SKIPBOOK_SOURCE=manifest(*rules, backend="cuda"),
+    )
+    assert outcome.skipped == {"Arch.gfx1030"}
+    assert "devices differ" in outcome.messages
+
+
 def test_a_version_rule_without_a_version_runs_with_one_note() -> None:
     rules = manifest(rule("Arch.*", rocm=">=5"))
     outcome = run_tests(hip_6_tests(), **over_driver("gfx90a"), SKIPBOOK_SOURCE=rules)
