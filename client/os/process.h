@@ -26,9 +26,8 @@ struct Redirect {
   enum Kind : std::uint8_t {
     inherit,
     null,
-    file,         // `path`; an output file is emptied first
-    capture,      // for output and errors
-    with_output,  // for errors: wherever the output goes
+    file,     // `path`; an output file is emptied first
+    capture,  // for output and errors
   };
   Kind kind = inherit;
   std::filesystem::path path;

@@ -38,11 +38,10 @@ TEST(Process, DropsOutputPastTheLimit) {
 TEST(Process, ChangesTheEnvironmentAndRedirectsToFiles) {
   const TemporaryFolder folder;
   replace_file(folder.path() / "in", "input ");
-  ProcessSpec spec = shell("cat; echo $ADDED ${HOME-unset} >&2");
+  ProcessSpec spec = shell("cat; echo $ADDED ${HOME-unset}");
   spec.environment = {{"ADDED", "added"}, {"HOME", std::nullopt}};
   spec.input = {Redirect::file, folder.path() / "in"};
   spec.output = {Redirect::file, folder.path() / "out"};
-  spec.errors = {Redirect::with_output};
   Process(spec).wait();
   EXPECT_EQ(read_file(folder.path() / "out", mebibyte), "input added unset\n");
 }

@@ -60,9 +60,8 @@ void add_redirect(posix_spawn_file_actions_t& actions, int stream, const Redirec
   if (to.kind == Redirect::null || to.kind == Redirect::file) {
     const char* path = to.kind == Redirect::null ? "/dev/null" : to.path.c_str();
     posix_spawn_file_actions_addopen(&actions, stream, path, mode, 0666);
-  } else if (to.kind != Redirect::inherit) {
-    const int source = to.kind == Redirect::capture ? pipe : STDOUT_FILENO;
-    posix_spawn_file_actions_adddup2(&actions, source, stream);
+  } else if (to.kind == Redirect::capture) {
+    posix_spawn_file_actions_adddup2(&actions, pipe, stream);
   }
 }
 

@@ -105,8 +105,8 @@ Process::Process(const ProcessSpec& spec)
   std::array<os::Handle, 3> opened;
   for (std::size_t i = 0; i < redirects.size(); ++i) {
     const Redirect& to = *redirects[i];
-    if (to.kind == Redirect::inherit || to.kind == Redirect::with_output) {
-      how.streams[i] = to.kind == Redirect::inherit ? GetStdHandle(standard[i]) : how.streams[1];
+    if (to.kind == Redirect::inherit) {
+      how.streams[i] = GetStdHandle(standard[i]);
       continue;
     }
     opened[i] = to.kind == Redirect::capture
