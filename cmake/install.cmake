@@ -16,9 +16,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 install(TARGETS skipbook EXPORT skipbook)
+# pip builds the pytest plugin in place, and what it leaves there is no part of it.
 install(DIRECTORY plugin/ DESTINATION ${plugin_dir}
-  PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN ".*" EXCLUDE)
-install(FILES schema/manifest.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/skipbook OPTIONAL)
+  PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN ".*" EXCLUDE
+  PATTERN build EXCLUDE PATTERN *.egg-info EXCLUDE)
+install(FILES schema/manifest.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/skipbook)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/skipbook)
 install(FILES cli/completion/skipbook.bash RENAME skipbook
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

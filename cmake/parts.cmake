@@ -12,6 +12,10 @@ function(skipbook_compile_options target)
     # std::string (GCC bug 105329).
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
       -Wno-sign-conversion -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+    # Above the -O1 of a developer's build, these two misfire too, with pages of text for a user.
+    set(released_by_gcc $<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>)
+    target_compile_options(${target} PRIVATE
+      $<${released_by_gcc}:-Wno-maybe-uninitialized> $<${released_by_gcc}:-Wno-free-nonheap-object>)
   endif()
 endfunction()
 

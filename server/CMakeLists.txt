@@ -7,7 +7,6 @@ skipbook_compile_options(skipbook_server)
 target_link_libraries(skipbook_server
   PUBLIC skipbook_core
   PRIVATE Boost::url SQLite::SQLite3 Threads::Threads)
-find_path(SKIPBOOK_MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 target_include_directories(skipbook_server SYSTEM PRIVATE ${SKIPBOOK_MUSTACHE_INCLUDE_DIR})
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS *.sql *.html *.css *.svg)
