@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 #include <unordered_map>
 
 #include "core/rules/issue.h"
@@ -28,7 +29,12 @@ std::string text_of(const json::value& value) {
     }
     return fmt::format("{{{}}}", fmt::join(parts, "; "));
   }
-  for (const json::value& item : value.as_array()) parts.push_back(text_of(item));
+  for (const json::value& item : value.as_array()) {
+    // One value with a comma in it must not read as two, or a change between them would be lost.
+    const bool needs_quotes =
+        item.is_string() && item.get_string().find_first_of(",;{}\"") != json::string::npos;
+    parts.push_back(needs_quotes ? json::serialize(item) : text_of(item));
+  }
   std::ranges::sort(parts);
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -53,7 +59,7 @@ std::vector<KeyChange> compare_keys(const Rule* before, const Rule* after, bool 
   return keys;
 }
 
-std::string patterns_of(const Rule& rule) {
+std::string pattern_lines(const Rule& rule) {
   std::vector<std::string_view> patterns;
   for (const Glob& glob : rule.when.test) patterns.push_back(glob.text());
   std::ranges::sort(patterns);
@@ -67,9 +73,9 @@ constexpr auto likenesses = std::to_array<std::string (*)(const Rule&)>({
     [](const Rule& rule) { return content_of(rule) + rule.id; },
     content_of,
     [](const Rule& rule) { return rule.id; },
-    [](const Rule& rule) { return patterns_of(rule) + words_of(rule); },
+    [](const Rule& rule) { return pattern_lines(rule) + words_of(rule); },
     words_of,
-    patterns_of,
+    pattern_lines,
     [](const Rule& rule) { return rule.issue == untracked_issue ? std::string() : rule.issue; },
 });
 

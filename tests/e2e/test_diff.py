@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 import pytest
-from listings import listing, names_in
+from listings import listing, names_in, with_values
 from manifests import manifest, rule
 from programs import Result, skipbook, write
 
@@ -181,3 +181,14 @@ def test_markdown_fits_a_job_summary() -> None:
 def test_a_limit_that_could_not_work_is_refused(flags: list[str]) -> None:
     rules = manifest()
     assert "--max-new" in skipbook("diff", rules, rules, "--max-new", *flags, expect=2).stderr
+
+
+def test_one_value_with_a_comma_is_not_two_values() -> None:
+    old = [rule("Gemm.*", unless={"param": "*f16*, *f32*"}), rule("I/V.*", param="1, 2")]
+    new = [rule("Gemm.*", unless={"param": ["*f16*", "*f32*"]}), rule("I/V.*", param=["1", "2"])]
+    values = listing(*with_values("I/V.Run", 1, 2, 3), path="values.json")
+    change = report(old, new, "--tests", values)
+    assert ([each["keys"] for each in change["rules"]], change["new_tests"]) == (
+        [["unless"], ["param"]],
+        2,
+    )
