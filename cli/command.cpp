@@ -1,8 +1,11 @@
 #include "cli/command.h"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include <cstdio>
+#include <ctime>
+
+#include "core/base/text.h"
 
 namespace skipbook {
 
@@ -12,5 +15,9 @@ std::vector<CommandInfo>& registered_commands() {
 }
 
 void say(std::string_view text) { fmt::print(stderr, "skipbook: {}\n", text); }
+
+void print_json_line(std::string_view json) { fmt::print("{}\n", valid_utf8(json)); }
+
+std::string today() { return fmt::format("{:%F}", fmt::gmtime(std::time(nullptr))); }
 
 }  // namespace skipbook

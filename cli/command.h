@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -40,5 +41,11 @@ struct Registration {
 
 // Writes `skipbook: text` as a line of stderr.
 void say(std::string_view text);
+
+// Writes JSON text as a line of stdout. A test's name or parameter need not be UTF-8, as JSON must.
+void print_json_line(std::string_view json);
+
+// YYYY-MM-DD, in UTC.
+std::string today();
 
 }  // namespace skipbook

@@ -31,6 +31,10 @@ Flag Flag::shown_as(const std::string& placeholder) {
   return Flag(option_->type_name(placeholder));
 }
 Flag Flag::between(double least, double most) {
+  // CLI11 asks only whether it is outside the range, which `nan` is not.
+  option_->check([](const std::string& value) {
+    return std::string(lowercase(value).find("nan") == std::string::npos ? "" : "it is no number");
+  });
   return Flag(option_->check(CLI::Range(least, most).description("")));
 }
 Flag Flag::one_of(const std::vector<std::string>& choices) {

@@ -1,6 +1,8 @@
 // What `check`, `diff` and `missing` take alike. They never look at this machine's device.
 #pragma once
 
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -9,22 +11,22 @@
 
 namespace skipbook {
 
-class ScopeFlags {
- public:
-  // `--project`, and a flag for each fact that can be stated.
-  void declare(Flags& flags);
-  // Labels are unknown unless some are stated. Throws InputError.
-  Scope read() const;
+// `--project`, and a flag for each fact that can be stated.
+void declare_scope(Flags& flags, SettingFlags& settings);
+// Labels are unknown unless some are stated.
+Scope scope_of(const Settings& settings);
 
- private:
-  SettingFlags settings_;
-  std::string os_;
-};
+void declare_tests(Flags& flags, std::vector<std::string>& paths);
 
-// Their project and backend are the scope's, or else what a report recorded. Throws InputError.
+// Their project, backend and OS are the scope's, or else what a report recorded. Throws InputError.
 GivenTests load_given_tests(const std::string& path, const Scope& scope);
 
-// Also throws if they hold no test at all, since every answer would then be a false all-clear.
-std::vector<GivenTests> load_given_tests(const std::vector<std::string>& paths, const Scope& scope);
+// For judging rules that name these `projects`. Also throws if they hold no test at all, since
+// every answer would then be a false all-clear.
+std::vector<GivenTests> load_given_tests(std::span<const std::string> paths, const Scope& scope,
+                                         const std::set<std::string>& projects);
+
+// The empty name stands for rules that hold for every project.
+std::set<std::string> projects_of(std::span<const Rule> rules);
 
 }  // namespace skipbook

@@ -11,13 +11,17 @@ namespace skipbook {
 void SettingFlags::declare(Flags& flags, std::initializer_list<std::string_view> only) {
   for (const Setting& setting : all_settings()) {
     if (only.size() > 0 && std::ranges::find(only, setting.name) == only.end()) continue;
-    const std::string name(setting.name);
-    const std::string help = fmt::format("{} [{}]", setting.help, setting.variable());
-    if (name == "required") {
-      flags.add("--" + name, required_, help);
-    } else {
-      flags.add("--" + name, texts_[name], help);
-    }
+    declare_as(flags, setting.name, setting.help);
+  }
+}
+
+void SettingFlags::declare_as(Flags& flags, std::string_view name, std::string_view help) {
+  const std::string flag = fmt::format("--{}", name);
+  const std::string text = fmt::format("{} [{}]", help, Setting{.name = name}.variable());
+  if (name == "required") {
+    flags.add(flag, required_, text);
+  } else {
+    flags.add(flag, texts_[std::string(name)], text);
   }
 }
 

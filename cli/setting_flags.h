@@ -14,6 +14,8 @@ class SettingFlags {
  public:
   // Declares the settings named, or all of them.
   void declare(Flags& flags, std::initializer_list<std::string_view> only = {});
+  // Declares one, with the help that fits this command.
+  void declare_as(Flags& flags, std::string_view name, std::string_view help);
 
   // The flags over the variables. Throws InputError.
   Settings read() const;

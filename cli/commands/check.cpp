@@ -1,7 +1,6 @@
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include <boost/json/serialize.hpp>
-#include <ctime>
 
 #include "cli/command.h"
 #include "cli/progress.h"
@@ -19,18 +18,15 @@ class CheckCommand : public Command {
  public:
   void declare(Flags& flags) override {
     flags.add("dir", path_, "A manifest folder or file").required();
-    flags
-        .add("--tests", tests_,
-             "A test binary, its listing, its report or a server's URL; may be repeated")
-        .not_empty();
-    scope_.declare(flags);
+    declare_tests(flags, tests_);
+    declare_scope(flags, settings_);
     flags.add("--format", format_, "github prints annotations").one_of({"text", "json", "github"});
     flags.add("--json", json_, "The same as --format json");
   }
 
   int run() override {
     if (json_) format_ = "json";
-    const Scope scope = scope_.read();
+    const Scope scope = scope_of(settings_.read());
     const fs::path folder = shown_folder();
     RuleSet set;
     try {
@@ -39,10 +35,9 @@ class CheckCommand : public Command {
       print(problems_text, problems_json, problems_github, error.problems());
       return exit_findings;
     }
-    const auto given = load_given_tests(tests_, scope);
-    const std::string today = fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)));
+    const auto given = load_given_tests(tests_, scope, projects_of(set.rules));
     ProgressBar bar("Matching");
-    const CheckResult result = check_rules(set.rules, scope, given, today, bar.callback());
+    const CheckResult result = check_rules(set.rules, scope, given, today(), bar.callback());
     bar.clear();
     print(check_text, check_json, check_github, result, set.revision, folder);
     return result.has_errors() ? exit_findings : exit_fine;
@@ -58,7 +53,7 @@ class CheckCommand : public Command {
 
   void print(auto as_text, auto as_json, auto as_github, const auto&... what) const {
     if (format_ == "json") {
-      fmt::print("{}\n", boost::json::serialize(as_json(what...)));
+      print_json_line(boost::json::serialize(as_json(what...)));
     } else {
       fmt::print("{}", format_ == "text" ? as_text(what...) : as_github(what...));
     }
@@ -66,7 +61,7 @@ class CheckCommand : public Command {
 
   std::string path_;
   std::vector<std::string> tests_;
-  ScopeFlags scope_;
+  SettingFlags settings_;
   std::string format_ = "text";
   bool json_ = false;
 };

@@ -9,7 +9,7 @@
 namespace skipbook {
 namespace {
 
-class Complete : public Command {
+class CompleteCommand : public Command {
  public:
   void declare(Flags& flags) override {
     flags.add("words", words_, "What follows `skipbook`, up to and with the word being typed");
@@ -49,7 +49,7 @@ class Complete : public Command {
   std::vector<std::string> words_;
 };
 
-const Registration<Complete> registration({
+const Registration<CompleteCommand> registration({
     .name = "complete",
     .summary = "Print what a shell may offer next",
     .example = "skipbook complete -- serve --li",

@@ -64,7 +64,7 @@ void print_json(const Device& device) {
   }
   answer["origins"] = origins;
   answer["notes"] = json::array(device.notes.begin(), device.notes.end());
-  fmt::print("{}\n", json::serialize(answer));
+  print_json_line(json::serialize(answer));
 }
 
 void print_text(const Device& device) {
@@ -81,7 +81,7 @@ void print_text(const Device& device) {
 class DeviceCommand : public Command {
  public:
   void declare(Flags& flags) override {
-    settings_.declare(flags, {"backend", "arch", "rocm", "cuda", "device"});
+    settings_.declare(flags, {"backend", "arch", "os", "rocm", "cuda", "device"});
     flags.add("--json", json_, "Print JSON");
   }
 

@@ -39,15 +39,12 @@ class DiffCommand : public Command {
     flags.add("old", before_, "A folder, a server, a snapshot, or a git REF or REF:path")
         .required();
     flags.add("new", after_, "Likewise; a bare REF takes the other side's folder").required();
-    flags
-        .add("--tests", tests_,
-             "A test binary, its listing, its report or a server's URL; may be repeated")
-        .not_empty();
+    declare_tests(flags, tests_);
     flags
         .add("--max-new", max_new_, "Exit 1 if more tests than this are newly skipped or tolerated")
         .not_empty()
         .shown_as("N");
-    scope_.declare(flags);
+    declare_scope(flags, settings_);
     settings_.declare(flags, {"timeout", "cache-dir", "token"});
     flags.add("--format", format_, "How to print it").one_of({"text", "markdown", "json"});
     flags.add("--json", json_, "The same as --format json");
@@ -60,15 +57,16 @@ class DiffCommand : public Command {
     }
     if (max_new && tests_.empty()) throw InputError("--max-new counts tests, so it needs --tests");
 
-    Scope scope = scope_.read();
-    Settings settings = settings_.read();
-    settings.project = scope.project;
+    const Settings settings = settings_.read();
+    Scope scope = scope_of(settings);
     const Sides sides = read_sides(before_, after_, settings);
     for (const std::string& note : sides.notes) say(note);
     narrow(scope, sides.before.query, before_);
     narrow(scope, sides.after.query, after_);
 
-    const auto given = load_given_tests(tests_, scope);
+    auto projects = projects_of(sides.before.rule_set.rules);
+    projects.merge(projects_of(sides.after.rule_set.rules));
+    const auto given = load_given_tests(tests_, scope, projects);
     if (std::ranges::any_of(given, &GivenTests::is_partial)) {
       say("the tests are from a shard or a filtered run, so the change may reach more");
     }
@@ -77,7 +75,7 @@ class DiffCommand : public Command {
                                  given, bar.callback());
     bar.clear();
     if (json_ || format_ == "json") {
-      fmt::print("{}\n", boost::json::serialize(diff_json(diff)));
+      print_json_line(boost::json::serialize(diff_json(diff)));
     } else {
       fmt::print("{}", format_ == "text" ? diff_text(diff) : diff_markdown(diff));
     }
@@ -92,7 +90,6 @@ class DiffCommand : public Command {
   std::string after_;
   std::vector<std::string> tests_;
   std::string max_new_;
-  ScopeFlags scope_;
   SettingFlags settings_;
   std::string format_ = "text";
   bool json_ = false;

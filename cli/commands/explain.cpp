@@ -53,39 +53,53 @@ class ExplainCommand : public Command {
 
   int run() override {
     Decider decider(settings_.read_with_source());
-    const TestView test{name_, type_param_, value_param_};
+    const TestView test =
+        has_params() ? TestView{name_, type_param_, value_param_} : test_named(name_);
     const auto rules = decider.decide(test);
     const Rule* deciding = rules.empty() ? nullptr : rules.front();
     for (const std::string& note : decider.finish()) say(note);
     const auto explanations =
         explain(decider.sourced().snapshot.rule_set.rules, decider.settings().project,
                 decider.detector().device().facts, test);
-    const auto* aliases =
-        explanations.empty() ? nullptr : explanations.front().rule->dtype_aliases.get();
-    const DtypeSet dtypes = read_dtypes(test, aliases != nullptr ? *aliases : DtypeAliases{},
-                                        decider.detector().device().facts.os);
+    Subject subject(decider.detector().device().facts, &test);
+    if (!explanations.empty()) subject.use_aliases(explanations.front().rule->dtype_aliases.get());
+    const DtypeSet dtypes = subject.dtypes();
     json_ ? print_json(decider, deciding, dtypes, explanations)
           : print_text(decider, deciding, dtypes, explanations);
     return exit_fine;
   }
 
  private:
+  bool has_params() const { return !type_param_.empty() || !value_param_.empty(); }
+
+  std::string outcome(const Decider& decider, const Rule* deciding,
+                      const std::vector<RuleExplanation>& explanations) const {
+    const auto any_is = [&](Truth truth, bool lifted) {
+      return std::ranges::any_of(explanations, [&](const RuleExplanation& each) {
+        return each.truth == truth && decider.is_lifted(*each.rule) == lifted;
+      });
+    };
+    if (deciding != nullptr) {
+      return fmt::format("{} ({}): {}",
+                         runs_test(deciding->action) ? "runs, and may fail" : "is skipped",
+                         name_of(deciding->action), printable(deciding->reason));
+    }
+    if (decider.sourced().snapshot.rule_set.revision.empty()) {
+      return "runs: there are no rules to go by, as " + decider.sourced().warning;
+    }
+    if (any_is(Truth::unknown, false)) {
+      return fmt::format(
+          "runs: a rule turns on something unknown{}",
+          has_params() ? "" : "; if the test has a parameter, give --type-param or --value-param");
+    }
+    if (any_is(Truth::yes, true)) return "runs: SKIPBOOK_UNSKIP lifts its rule";
+    return explanations.empty() ? "runs: no rule names it" : "runs: no rule applies";
+  }
+
   void print_text(const Decider& decider, const Rule* deciding, DtypeSet dtypes,
                   const std::vector<RuleExplanation>& explanations) const {
-    std::string outcome = explanations.empty() ? "runs: no rule names it" : "runs: no rule applies";
-    if (std::ranges::count(explanations, Truth::unknown, &RuleExplanation::truth) > 0) {
-      outcome = "runs: a rule turns on something unknown";
-      if (type_param_.empty() && value_param_.empty()) {
-        outcome += "; if the test has a parameter, give --type-param or --value-param";
-      }
-    }
-    if (deciding != nullptr) {
-      outcome = fmt::format("{} ({}): {}",
-                            runs_test(deciding->action) ? "runs, and may fail" : "is skipped",
-                            name_of(deciding->action), printable(deciding->reason));
-    }
-    fmt::print("{} {}\ndtypes read: {}\n", printable(name_), outcome,
-               dtypes.empty() ? "none" : dtypes.text());
+    fmt::print("{} {}\ndtypes read: {}\n", printable(name_),
+               outcome(decider, deciding, explanations), dtypes.empty() ? "none" : dtypes.text());
     for (const auto& [rule, truth, keys, unless] : explanations) {
       constexpr std::array results{"does not apply", "cannot be decided, so it does not apply",
                                    "applies"};
@@ -104,8 +118,10 @@ class ExplainCommand : public Command {
 
   void print_json(const Decider& decider, const Rule* deciding, DtypeSet dtypes,
                   const std::vector<RuleExplanation>& explanations) const {
+    const std::string& revision = decider.sourced().snapshot.rule_set.revision;
     json::object out{
         {"name", name_},
+        {"revision", revision.empty() ? json::value() : json::value(revision)},
         {"action", deciding != nullptr ? json::value(name_of(deciding->action)) : json::value()},
         {"dtypes", json::array()},
         {"rules", json::array()}};
@@ -120,7 +136,7 @@ class ExplainCommand : public Command {
                                                       {"keys", keys_json(keys)},
                                                       {"unless", std::move(exemptions)}});
     }
-    fmt::print("{}\n", json::serialize(out));
+    print_json_line(json::serialize(out));
   }
 
   std::string name_;

@@ -14,8 +14,8 @@ class FetchCommand : public Command {
  public:
   void declare(Flags& flags) override {
     flags.add("-o,--output", output_, "Where to save it; - is standard output").shown_as("FILE");
-    settings_.declare(flags, {"source", "project", "backend", "arch", "rocm", "cuda", "revision",
-                              "required", "timeout", "cache-dir", "token"});
+    settings_.declare(flags, {"source", "project", "backend", "arch", "os", "rocm", "cuda",
+                              "revision", "required", "timeout", "cache-dir", "token"});
     flags.add("--whole", whole_,
               "Save every current rule, whatever project, device or revision is set");
     flags.add("--quiet", quiet_, "Print nothing on success");

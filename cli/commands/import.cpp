@@ -12,7 +12,7 @@
 namespace skipbook {
 namespace {
 
-class Import : public Command {
+class ImportCommand : public Command {
  public:
   void declare(Flags& flags) override {
     std::vector<std::string> formats;
@@ -21,7 +21,7 @@ class Import : public Command {
     flags.add("--format", format_, "What kind of list it is").one_of(formats).required();
     flags.add("--arch", archs_, "Skip only on these archs, separated by commas");
     flags.add("--labels", labels_, "Skip only in runs with one of these labels; a+b wants both");
-    flags.add("--project", project_, "The manifest's project");
+    flags.add("--project", project_, "The manifest's project").not_empty();
     flags.add("--backend", backend_, "The manifest's backend");
     flags.add("--issue", issue_, "The issue of rules whose source names none");
     flags.add("--reason", reason_, "The reason of rules whose source gives none");
@@ -59,12 +59,13 @@ class Import : public Command {
       options.reason = "Imported from " + (is_piped() ? "a " + format_ + " list" : printable(name));
     }
     Conditions limit;
-    for (const ConditionKey& key : condition_keys()) {
-      if (key.name != "arch" && key.name != "labels") continue;
-      for (const std::string& list : key.name == "arch" ? archs_ : labels_) {
-        for (const std::string_view value : split(list, ',')) key.add(limit, value);
+    const auto add = [&](std::string_view key, const std::vector<std::string>& lists) {
+      for (const std::string& list : lists) {
+        for (const auto value : split(list, ',')) find_condition_key(key)->add(limit, value);
       }
-    }
+    };
+    add("arch", archs_);
+    add("labels", labels_);
     for (const ArchPattern& arch : limit.arch) {
       if (arch.backend() == options.backend) continue;
       throw InputError(
@@ -84,7 +85,7 @@ class Import : public Command {
   std::string reason_;
 };
 
-const Registration<Import> registration({
+const Registration<ImportCommand> registration({
     .name = "import",
     .summary = "Write a manifest from another tool's skip list",
     .example = "skipbook import --format test-categories --project miopen test_categories.yaml\n"

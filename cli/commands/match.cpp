@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 #include <boost/json/serialize.hpp>
 #include <iostream>
+#include <map>
+#include <utility>
 
 #include "cli/command.h"
 #include "cli/setting_flags.h"
@@ -13,26 +15,39 @@
 namespace skipbook {
 namespace {
 
-// The text listing cuts a parameter at this length, and adds three dots.
-constexpr std::size_t listed_parameter_bytes = 250;
+[[noreturn]] void refuse_line(std::size_t number, std::string_view cause) {
+  throw InputError(fmt::format("standard input, line {}: {}", number, cause));
+}
 
 TestView parse_test_line(std::string_view line, std::size_t number) {
-  if (number == 1 && line.starts_with("\ufeff")) line.remove_prefix(3);
-  if (line.find('\0') != std::string_view::npos) {
-    throw InputError(fmt::format("standard input, line {}: not UTF-8 text", number));
-  }
-  // The last field may hold tabs of its own.
-  std::array<std::string_view, 3> fields;
-  for (std::string_view& field : fields) {
-    const auto end =
-        &field == &fields.back() ? line.size() : std::min(line.size(), line.find('\t'));
-    field = trim(line.substr(0, end));
-    line.remove_prefix(std::min(line.size(), end + 1));
-  }
-  const auto is_cut = [](std::string_view param) {
-    return param.size() >= listed_parameter_bytes && param.ends_with("...");
+  if (number == 1) line = without_byte_order_mark(line);
+  if (line.find('\0') != std::string_view::npos) refuse_line(number, "not UTF-8 text");
+  const auto take_field = [&] {
+    const std::string_view field = line.substr(0, line.find('\t'));
+    line.remove_prefix(std::min(line.size(), field.size() + 1));
+    return field;
   };
-  return {fields[0], fields[1], fields[2], is_cut(fields[1]) || is_cut(fields[2])};
+  const std::string_view name = trim(take_field());
+  const ListedParam type(take_field());
+  const ListedParam value(line);  // it may hold tabs of its own
+  return {name, type.text, value.text, type.is_cut || value.is_cut};
+}
+
+// As `--gtest_list_tests` prints a suite, above its indented tests.
+bool is_suite_line(std::string_view name) {
+  return name.ends_with('.') || name.find(".  # TypeParam") != std::string_view::npos;
+}
+
+// The strongest of the rules that hits the test whatever its parameter is. Asking this only of
+// those that hit it with none saves trying every `param` rule.
+const Rule* first_sure_rule(std::span<const Rule* const> rules, const Facts& facts,
+                            std::string_view name) {
+  const TestView test = test_named(name);
+  if (!test.param_cut) return rules.front();
+  Subject subject(facts, &test);
+  const auto found = std::ranges::find_if(
+      rules, [&](const Rule* rule) { return applies(*rule, subject) == Truth::yes; });
+  return found == rules.end() ? nullptr : *found;
 }
 
 class MatchCommand : public Command {
@@ -47,13 +62,33 @@ class MatchCommand : public Command {
     std::ios::sync_with_stdio(false);
     std::string out;  // held back, since an unknown fact may yet stop a required run
     std::string line;
+    std::size_t in_doubt = 0;
+    bool follows_suite = false;
     for (std::size_t number = 1; std::getline(std::cin, line); ++number) {
       const TestView test = parse_test_line(line, number);
       if (test.name.empty()) continue;
-      if (const auto rules = decider.decide(test); !rules.empty())
-        add(out, test.name, *rules.front());
+      // No test of a listing would match, which would read as an all-clear.
+      if (std::exchange(follows_suite, is_suite_line(test.name)) && line.starts_with("  ")) {
+        refuse_line(number,
+                    "this is the output of --gtest_list_tests; give whole names, one a line, "
+                    "or give the listing to `skipbook check --tests`");
+      }
+      const auto rules = decider.decide(test);
+      if (rules.empty()) continue;
+      const bool is_name_alone = line.find('\t') == std::string::npos;
+      const Rule* rule = is_name_alone
+                             ? first_sure_rule(rules, decider.detector().device().facts, test.name)
+                             : rules.front();
+      if (rule != rules.front()) ++in_doubt;
+      if (rule != nullptr) add(out, test.name, *rule);
     }
     for (const std::string& note : decider.finish()) say(note);
+    if (in_doubt > 0) {
+      say(
+          fmt::format("note: a rule that might hit {} is left out, as it turns on a parameter that "
+                      "was not given",
+                      counted(in_doubt, "test")));
+    }
     if (json_) {
       fmt::print("{{\"revision\":\"{}\",\"tests\":[{}\n]}}\n",
                  decider.sourced().snapshot.rule_set.revision, out);
@@ -70,7 +105,7 @@ class MatchCommand : public Command {
     if (json_) {
       if (is_new) text = rule_members(rule);
       out += fmt::format("{}\n{{\"name\":{},{}", out.empty() ? "" : ",",
-                         boost::json::serialize(name), text);
+                         valid_utf8(boost::json::serialize(name)), text);
     } else {
       if (is_new)
         text =

@@ -15,21 +15,25 @@ namespace {
 class MissingCommand : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.add("a", a_, "The tests to expect: a test binary, its listing or its report").required();
-    flags.add("b", b_, "The tests of the build that should have them too").required();
+    flags
+        .add("a", a_,
+             "The tests to expect: a test binary, its listing, its report or a server's URL")
+        .required();
+    flags.add("b", b_, "Likewise, the tests of the build that should have them too").required();
     settings_.declare(flags, {"source", "revision", "required", "timeout", "cache-dir", "token"});
-    scope_.declare(flags);
+    declare_scope(flags, settings_);
     flags.add("--json", json_, "Print JSON");
   }
 
   int run() override {
-    Scope scope = scope_.read();
-    const auto a = load_given_tests(std::vector{a_}, scope);
+    Settings settings = settings_.read();
+    Scope scope{.project = settings.project, .facts = settings.stated};
+    Scope of_a = scope;
+    of_a.facts.os.reset();  // A may well be another system's build
+    const auto a = load_given_tests({&a_, 1}, of_a, {});
     const GivenTests b = load_given_tests(b_, scope);
     scope.facts.backend = b.backend;
-    if (!scope.facts.labels) scope.facts.labels.emplace();  // as in a run that states none
 
-    Settings settings = settings_.read();
     settings.project = b.project;
     const SourcedRules sourced = get_rules(settings);
     check_snapshot_fits(sourced.snapshot.query, scope.facts, sourced.origin);
@@ -38,8 +42,8 @@ class MissingCommand : public Command {
     const auto rules = rules_for_project(all_rules, b.project);
 
     const auto difference = compare_inventories(a.front().tests, b.tests, rules, scope.facts);
-    fmt::print("{}", json_ ? boost::json::serialize(missing_json(difference)) + "\n"
-                           : missing_text(difference));
+    json_ ? print_json_line(boost::json::serialize(missing_json(difference)))
+          : fmt::print("{}", missing_text(difference));
     if (difference.missing.empty()) return exit_fine;
     if (b.project.empty() && rules.size() < all_rules.size()) {
       say("rules that name a project excuse nothing without --project");
@@ -51,7 +55,6 @@ class MissingCommand : public Command {
   std::string a_;
   std::string b_;
   SettingFlags settings_;
-  ScopeFlags scope_;
   bool json_ = false;
 };
 

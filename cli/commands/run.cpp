@@ -10,7 +10,7 @@
 namespace skipbook {
 namespace {
 
-class Run : public Command {
+class RunCommand : public Command {
  public:
   void declare(Flags& flags) override {
     settings_.declare(flags);
@@ -49,7 +49,7 @@ class Run : public Command {
   std::vector<std::string> command_;
 };
 
-const Registration<Run> registration({
+const Registration<RunCommand> registration({
     .name = "run",
     .summary = "Apply the rules to a GoogleTest binary that has no plugin",
     .example =

@@ -9,6 +9,7 @@
 
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "cli/setting_flags.h"
 #include "client/binary/load_tests.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -25,11 +26,7 @@ struct ReportArgument {
 };
 
 Arch parse_arch_in(std::string_view place, std::string_view text) {
-  try {
-    return Arch::parse(text);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", printable(place), error.what()));
-  }
+  return at_place(printable(place), [&] { return Arch::parse(text); });
 }
 
 // A file's own name may hold a `=`, as CI's `arch=gfx942/report.xml` does.
@@ -47,21 +44,25 @@ class SuggestCommand : public Command {
  public:
   void declare(Flags& flags) override {
     flags.add("report", reports_, "XML or JSON reports, each as REPORT or ARCH=REPORT").required();
-    flags.add("--arch", arch_, "The arch of reports that record none").not_empty();
-    flags.add("--tests", lists_, "A test binary or its listing, to tell what the reports left out");
-    flags.add("--project", project_, "The manifest's project, if not the one that reports record");
+    settings_.declare_as(flags, "arch", "The arch of reports that record none");
+    settings_.declare_as(flags, "os", "Likewise their OS, which tells how wide a `long` is");
+    flags.add("--tests", lists_, "A test binary or its listing, to tell what the reports left out")
+        .not_empty();
+    settings_.declare_as(flags, "project",
+                         "The manifest's project, if not the one that reports record");
     flags.add("--issue", issue_, "The rules' issue");
     flags.add("--reason", reason_, "The rules' reason");
   }
 
   int run() override {
-    suggest::Options options{.project = project_.empty() ? "" : parse_project(project_),
+    const Settings settings = settings_.read();
+    suggest::Options options{.project = settings.project,
                              .reason = printable(trim(reason_)),
                              .issue = parse_issue(issue_)};
-    if (!arch_.empty()) default_arch_ = parse_arch_in("--arch", arch_);
+    stated_ = settings.stated;
     for (const std::string& report : reports_) read_report(parse_argument(report));
     for (const std::string& list : lists_) {
-      ProgressBar bar("reading " + printable(list));
+      ProgressBar bar("Reading " + printable(list));
       stream_tests(
           list, [&](const TestRecord& test) { observations_.add_listed(test); }, bar.callback());
     }
@@ -73,7 +74,7 @@ class SuggestCommand : public Command {
     }
     if (options.project.empty() && !projects_.empty()) options.project = *projects_.begin();
 
-    ProgressBar bar("finding rules");
+    ProgressBar bar("Finding rules");
     const auto suggestion = suggest::suggest_rules(observations_, options, bar.callback());
     bar.clear();
     fmt::print("{}", suggestion.manifest);
@@ -88,17 +89,20 @@ class SuggestCommand : public Command {
  private:
   void read_report(const ReportArgument& report) {
     const std::string name = report.path == "-" ? "standard input" : printable(report.path);
-    ProgressBar bar("reading " + name);
+    ProgressBar bar("Reading " + name);
     const auto add = [&](const TestRecord& test) { observations_.add_result(test); };
-    const RunRecord run = report.path == "-" ? read_tests(std::cin, name, add, bar.callback())
-                                             : read_tests(report.path, add, bar.callback());
+    RunRecord run = report.path == "-" ? read_tests(std::cin, name, add, bar.callback())
+                                       : read_tests(report.path, add, bar.callback());
     if (run.tests > 0 && !observations_.has_results()) {
       throw InputError(name + " is a listing, with no outcomes; give a run's XML or JSON report");
     }
     const Arch arch = arch_of(report, name, run);
+    if (stated_.os && property(run.properties, "skipbook_os").empty()) {
+      set_property(run.properties, "skipbook_os", std::string(name_of(*stated_.os)));
+    }
     observations_.end_report(arch, run);
     if (const auto project = property(run.properties, "skipbook_project"); !project.empty()) {
-      projects_.insert(parse_project(project));
+      projects_.insert(at_place(name, [&] { return parse_project(project); }));
     }
     for (const std::string key : {"rocm", "cuda", "os", "gpus", "labels"}) {
       const std::string_view value = property(run.properties, "skipbook_" + key);
@@ -115,7 +119,7 @@ class SuggestCommand : public Command {
     const std::string_view text = property(run.properties, "skipbook_arch");
     if (text.empty()) {
       if (report.arch) return *report.arch;
-      if (default_arch_) return *default_arch_;
+      if (stated_.arch) return *stated_.arch;
       throw InputError(fmt::format(
           "{} does not record its arch; give it as ARCH=REPORT, such as gfx1100={}, or with --arch",
           name, printable(report.path)));
@@ -151,12 +155,11 @@ class SuggestCommand : public Command {
 
   std::vector<std::string> reports_;
   std::vector<std::string> lists_;
-  std::string arch_;
-  std::string project_;
+  SettingFlags settings_;
   std::string issue_{untracked_issue};
   std::string reason_;
 
-  std::optional<Arch> default_arch_;
+  Facts stated_;
   suggest::Observations observations_;
   std::set<std::string> projects_;
   std::map<std::string, std::string> facts_;  // the first value of each, by arch and key

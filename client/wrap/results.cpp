@@ -19,11 +19,6 @@ namespace {
 // gmock says this after the report is written, and exits with 1, as a failed test does.
 constexpr std::string_view leaked_mock = "ERROR: this mock object";
 
-void set_property(Properties& properties, const std::string& name, const std::string& value) {
-  std::erase_if(properties, [&](const auto& entry) { return entry.first == name; });
-  properties.emplace_back(name, value);
-}
-
 void add_rule(TestRecord& test, const Rule& rule) {
   for (const auto& [name, value] : test_properties(rule))
     set_property(test.properties, name, value);

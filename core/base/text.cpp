@@ -4,7 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
 #include <charconv>
+#include <cstring>
 #include <numeric>
 
 #include "core/base/error.h"
@@ -24,6 +26,32 @@ std::string lowercase(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
   return lower;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+std::string_view first_bytes(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return text;
+  while (bytes > 0 && (text[bytes] & 0xc0) == 0x80) --bytes;
+  return text.substr(0, bytes);
+}
+
+bool is_ascii(std::string_view text) {
+  std::uint64_t bits = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    bits |= word;
+  }
+  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+  return (bits & 0x8080808080808080) == 0;
+}
+
+std::string valid_utf8(std::string_view text) {
+  if (is_ascii(text)) return std::string(text);
+  return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -64,10 +92,8 @@ std::string printable(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-  std::size_t shown = 120;
-  if (text.size() <= shown) return fmt::format("'{}'", printable(text));
-  while (shown > 0 && (text[shown] & 0xc0) == 0x80) --shown;  // never cut inside a character
-  return fmt::format("'{}...'", printable(text.substr(0, shown)));
+  const std::string_view shown = first_bytes(text, longest_quote);
+  return fmt::format("'{}{}'", printable(shown), shown.size() < text.size() ? "..." : "");
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -11,6 +11,14 @@ namespace skipbook {
 
 std::string_view trim(std::string_view text);
 std::string lowercase(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
+
+// At most the first `bytes`, and never a part of a character.
+std::string_view first_bytes(std::string_view text, std::size_t bytes);
+
+bool is_ascii(std::string_view text);
+// Without the bytes that are not UTF-8, any of which would make JSON or XML unreadable.
+std::string valid_utf8(std::string_view text);
 
 // The pieces between separators, each trimmed. Empty pieces are kept.
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -22,6 +30,7 @@ std::optional<std::uint64_t> parse_count(std::string_view text);
 std::string printable(std::string_view text);
 
 // Users' text for a message: printable, in single quotes, and cut if it is long.
+constexpr std::size_t longest_quote = 120;
 std::string quote(std::string_view text);
 
 // "1 rule", "2 rules".

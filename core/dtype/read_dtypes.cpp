@@ -1,13 +1,12 @@
 #include "core/dtype/read_dtypes.h"
 
+#include "core/base/text.h"
 #include "core/dtype/context.h"
 #include "core/dtype/mangled_type.h"
 #include "core/dtype/mentions.h"
 
 namespace skipbook {
 namespace {
-
-constexpr std::string_view ellipsis = "...";
 
 Meaning with_narrow_long(std::string_view text, const Mention& mention) {
   const std::string_view words = text.substr(mention.begin, mention.end - mention.begin);
@@ -16,6 +15,12 @@ Meaning with_narrow_long(std::string_view text, const Mention& mention) {
   if (words == "long") meaning.dtype = Dtype::i32;
   if (words == "unsigned long") meaning.dtype = Dtype::u32;
   return meaning;
+}
+
+// `FloatTest/1.Sum` is one of several types, whatever its words say.
+bool is_numbered_type(std::string_view name) {
+  const std::string_view suite = name.substr(0, name.find('.'));
+  return parse_count(suite.substr(suite.rfind('/') + 1)).has_value();
 }
 
 class Reading {
@@ -33,7 +38,7 @@ class Reading {
       safe_end = text.size();
       const auto joins = [](char c) { return tokens::is_joiner(c) || c == '-'; };
       while (joins(tokens::at(text, safe_end - 1))) --safe_end;
-      states_a_type_ = true;  // the lost part may
+      note_unknown_type();  // the lost part may state one
     }
     MentionScanner scanner(text, aliases_);
     std::optional<Mention> previous;
@@ -46,6 +51,8 @@ class Reading {
       current = next;
     }
   }
+
+  void note_unknown_type() { states_a_type_ = true; }
 
   DtypeSet result() const { return states_a_type_ ? stated_ : fallback_; }
 
@@ -64,26 +71,17 @@ class Reading {
 
 }  // namespace
 
-DtypeSet read_dtypes(const TestView& test, const DtypeAliases& aliases, std::optional<Os> os) {
-  std::string_view type = test.type_param;
-  std::string_view value = test.value_param;
-  // A listing marks the parameter that it cut. Without the mark it could be either.
-  const bool type_marked = test.param_cut && type.ends_with(ellipsis);
-  const bool value_marked = test.param_cut && value.ends_with(ellipsis);
-  if (type_marked) type.remove_suffix(ellipsis.size());
-  if (value_marked) value.remove_suffix(ellipsis.size());
-  const bool type_cut = test.param_cut && (type_marked || !value_marked);
-  const bool value_cut = test.param_cut && (value_marked || !type_marked);
-
+DtypeSet read_dtypes(const TestView& test, const DtypeAliases& aliases) {
+  const std::string_view type = test.type_param;
   Reading reading(aliases);
   reading.read(test.name, judge_in_words, false);
-  const bool has_narrow_long = os == Os::windows;
   if (is_mangled_type(type)) {
-    reading.read(types_in_mangled(type), judge_in_type, type_cut, has_narrow_long);
+    reading.read(types_in_mangled(type), judge_in_type, test.param_cut, test.is_from_windows);
   } else {
-    reading.read(type, judge_in_type, type_cut, has_narrow_long);
+    reading.read(type, judge_in_type, test.param_cut, test.is_from_windows);
   }
-  reading.read(value, judge_in_words, value_cut);
+  reading.read(test.value_param, judge_in_words, test.param_cut);
+  if (test.param_cut && is_numbered_type(test.name)) reading.note_unknown_type();
   return reading.result();
 }
 

@@ -29,4 +29,8 @@ void Inventory::add(const TestRecord& test) {
   view = {view.name, last_type_param_, keep(test.value_param), test.param_cut};
 }
 
+void Inventory::mark_as_from_windows() {
+  for (InventoryTest& test : tests_) test.view.is_from_windows = true;
+}
+
 }  // namespace skipbook

@@ -20,6 +20,7 @@ struct InventoryTest {
 
   std::string_view name() const { return view.name; }
   std::string_view suite() const { return view.name.substr(0, suite_size); }
+  std::string_view short_name() const { return view.name.substr(suite_size + 1); }
   bool is_disabled() const { return has_disabled_name(suite(), name()); }
 };
 
@@ -32,6 +33,8 @@ class Inventory {
   void add(const TestRecord& test);
   // For a test whose parameters will not be asked for, as they are most of the memory.
   void add_without_params(const TestRecord& test);
+  // Marks every test so far, since a report may tell its OS only at its end.
+  void mark_as_from_windows();
 
   // In the order of adding.
   std::size_t size() const { return tests_.size(); }

@@ -1,19 +1,8 @@
 #include "core/inventory/latin1.h"
 
-#include <cstdint>
-#include <cstring>
+#include "core/base/text.h"
 
 namespace skipbook {
-
-bool is_ascii(std::string_view text) {
-  std::uint64_t bits = 0;
-  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
-    std::memcpy(&word, text.data(), sizeof word);
-    bits |= word;
-  }
-  for (const char byte : text) bits |= static_cast<unsigned char>(byte);
-  return (bits & 0x8080808080808080) == 0;
-}
 
 std::string latin1_to_utf8(std::string_view bytes) {
   std::string text;

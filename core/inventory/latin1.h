@@ -7,8 +7,6 @@
 
 namespace skipbook {
 
-bool is_ascii(std::string_view text);
-
 std::string latin1_to_utf8(std::string_view bytes);
 
 // A character beyond Latin-1 stays as it is.

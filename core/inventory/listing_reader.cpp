@@ -13,8 +13,6 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 constexpr std::size_t longest_line = 16 * mebibyte;
-constexpr std::size_t longest_whole_param = 250;
-constexpr std::string_view cut_mark = "...";
 
 struct Entry {
   std::string_view name;
@@ -35,11 +33,8 @@ std::optional<Entry> parse_entry(std::string_view text, std::string_view label) 
                          !entry.name.ends_with("..");
     return is_name ? std::optional(entry) : std::nullopt;
   }
-  entry.param = trim(text.substr(at + label.size()));
-  entry.param_cut = text.size() - at - label.size() > longest_whole_param + cut_mark.size() &&
-                    entry.param.ends_with(cut_mark);
-  if (entry.param_cut) entry.param.remove_suffix(cut_mark.size());
-  return entry;
+  const ListedParam param(text.substr(at + label.size()));
+  return Entry{entry.name, param.text, param.is_cut};
 }
 
 std::string without_colours(std::string_view line) {

@@ -14,7 +14,6 @@ namespace skipbook {
 namespace {
 
 constexpr std::size_t piece_size = std::size_t{256} << 10;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 FormError unreadable() { return {0, "cannot read: " + std::generic_category().message(errno)}; }
 
@@ -53,7 +52,7 @@ RunRecord read_pieces(std::istream& in, const TestCallback& each,
   if (!in) throw unreadable();
   std::string buffer;
   std::uint64_t done = read_more(in, buffer);
-  if (buffer.starts_with(byte_order_mark)) buffer.erase(0, byte_order_mark.size());
+  buffer.erase(0, buffer.size() - without_byte_order_mark(buffer).size());
   const std::unique_ptr<FormReader> reader = reader_for(buffer, each);
   while (in) {
     const std::size_t last_break = buffer.rfind('\n');

@@ -10,6 +10,11 @@ std::string_view property(const Properties& properties, std::string_view name) {
   return found == properties.rend() ? std::string_view{} : std::string_view(found->second);
 }
 
+void set_property(Properties& properties, std::string_view name, std::string value) {
+  std::erase_if(properties, [&](const auto& entry) { return entry.first == name; });
+  properties.emplace_back(name, std::move(value));
+}
+
 bool has_disabled_name(std::string_view suite, std::string_view name) {
   const auto is_marked = [](std::string_view part) {
     return part.starts_with("DISABLED_") || part.find("/DISABLED_") != std::string_view::npos;
@@ -40,6 +45,11 @@ void TestRecord::clear_test() {
   skip_message.clear();
   details.clear();
   properties.clear();
+}
+
+bool RunRecord::is_partial() const {
+  return property(properties, "skipbook_complete") == "0" ||
+         stated_tests > tests + failures_outside_tests.size();
 }
 
 }  // namespace skipbook

@@ -29,6 +29,9 @@ using Properties = std::vector<std::pair<std::string, std::string>>;
 // The last value of that name, or an empty text.
 std::string_view property(const Properties& properties, std::string_view name);
 
+// Replaces any value of that name.
+void set_property(Properties& properties, std::string_view name, std::string value);
+
 // Whether GoogleTest leaves out a test of this suite and name unless it is asked for.
 bool has_disabled_name(std::string_view suite, std::string_view name);
 
@@ -71,6 +74,9 @@ struct RunRecord {
   // Of a global environment, a suite's set-up or pytest's collection. Older versions of GoogleTest
   // leave these out.
   std::vector<std::string> failures_outside_tests;
+
+  // Whether it is known that a filter or a shard left some tests out.
+  bool is_partial() const;
 };
 
 // The record lasts only for the call.

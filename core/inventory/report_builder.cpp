@@ -37,12 +37,13 @@ void ReportBuilder::add_field(std::string_view name, std::string_view value) {
   const bool is_time = name == "time" || name == "timestamp";
   if (level_ == Level::test) {
     if (is_time || name == "file" || name == "line") {
-      test_.details.emplace_back(name, utf8_to_latin1(value));
+      set_property(test_.details, name, utf8_to_latin1(value));
     } else if (!add_test_field(name, value)) {
       add_property(name, value);
     }
   } else if (is_time || name == "random_seed") {
-    (level_ == Level::run ? run_.details : test_.suite.details).emplace_back(name, value);
+    set_property(level_ == Level::run ? run_.details : test_.suite.details, name,
+                 utf8_to_latin1(value));
   } else if (name == "name") {
     if (level_ == Level::suite) test_.suite.name = utf8_to_latin1(value);
   } else if (name == "tests" && level_ == Level::run) {

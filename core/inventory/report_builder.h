@@ -21,7 +21,7 @@ class ReportBuilder {
   void end_test();
 
   // These two apply to the innermost of test, suite and run. A field that is not GoogleTest's own
-  // is a property.
+  // is a property. JSON can repeat a field, which XML must not, so the last value counts.
   void add_field(std::string_view name, std::string_view value);
   void add_property(std::string_view name, std::string_view value);
 

@@ -3,24 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <boost/json/serialize.hpp>
-#include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 #include <span>
 
 #include "core/base/text.h"
-#include "core/inventory/latin1.h"
 
 namespace skipbook {
 namespace {
 
 using namespace std::string_view_literals;
 using Level = ReportSyntax::Level;
-
-// Bytes that are not UTF-8 would make the whole report unreadable, so they are left out.
-std::string valid_utf8(std::string_view text) {
-  if (is_ascii(text)) return std::string(text);
-  return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size());
-}
 
 std::span<const std::string> skip_messages(const TestRecord& test) {
   return {&test.skip_message, test.outcome == TestOutcome::skipped ? 1U : 0U};

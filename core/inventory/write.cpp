@@ -28,8 +28,6 @@ void write_details(ReportSyntax& syntax, const Properties& details) {
   if (seconds.ends_with('s')) seconds.remove_suffix(1);
   syntax.field("time", seconds.empty() ? "0" : seconds);
   for (const auto& [name, value] : details) {
-    // JSON that was read may repeat a field, which XML must not.
-    if (property(details, name).data() != value.data()) continue;
     if (name != "time") syntax.field(name, value);
   }
 }

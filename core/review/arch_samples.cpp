@@ -65,13 +65,14 @@ std::vector<Facts> arch_samples(std::span<const Rule* const> rules, const Facts&
   std::vector<ArchPattern> patterns = arch_patterns(rules);
   std::set<std::string> named;
   for (const ArchPattern& pattern : patterns) {
-    for (const Arch& arch : pattern.known_archs()) {
-      if (named.insert(arch.name).second) add(backend_of(arch), arch);
-    }
+    for (const Arch& arch : pattern.known_archs()) named.insert(arch.name);
   }
-  std::ranges::sort(samples, {}, [](const Facts& facts) {
-    return std::pair(facts.arch->name.size(), std::string_view(facts.arch->name));
-  });
+  std::vector<std::string> oldest_first(named.begin(), named.end());
+  std::ranges::stable_sort(oldest_first, {}, [](const std::string& name) { return name.size(); });
+  for (std::string& name : oldest_first) {
+    const Arch arch{.name = std::move(name)};
+    add(backend_of(arch), arch);
+  }
 
   std::erase_if(patterns, [](const ArchPattern& pattern) { return pattern.is_exact(); });
   std::set<std::vector<Truth>> seen;

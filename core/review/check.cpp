@@ -10,18 +10,13 @@
 #include "core/review/coverage.h"
 #include "core/review/name_matches.h"
 #include "core/review/near_name.h"
-#include "core/rules/issue.h"
+#include "core/review/slips.h"
 
 namespace skipbook {
 namespace {
 
 using Level = Finding::Level;
 using Rules = std::vector<const Rule*>;
-
-// Every test's name has a dot.
-bool is_suite_name(const Glob& pattern) {
-  return pattern.text().find_first_of(".*?") == std::string::npos;
-}
 
 // Names the first key of a rule that keeps it from a test that it names.
 std::string obstacle(const Rule& rule, const InventoryTest& test) {
@@ -60,15 +55,16 @@ class TestsCheck {
     if (!coverage_.can_hit(rule)) return report_dead(rule, is_sure, findings);
     add_hits(rule);
     if (!is_sure) return false;
-    const std::size_t before = findings.size();
-    for (const Glob& pattern : rule.when.test) {
-      if (names_->first(pattern) != nullptr) continue;
+    for (const Glob* pattern : patterns_of(rule)) {
+      if (names_->first(*pattern) != nullptr) continue;
       findings.push_back({&rule, Level::warning, "dead-pattern",
-                          fmt::format("the pattern {} matches nothing{}", quote(pattern.text()),
-                                      near_hint(pattern))});
+                          fmt::format("the pattern {} matches nothing{}", quote(pattern->text()),
+                                      near_hint(*pattern))});
     }
     // A pattern that matches nothing here may have tests elsewhere that nothing else covers.
-    if (const Rule* other = findings.size() == before ? coverage_.hider_of(rule) : nullptr) {
+    const bool all_match =
+        std::ranges::all_of(rule.when.test, [&](const Glob& glob) { return names_->first(glob); });
+    if (const Rule* other = all_match ? coverage_.hider_of(rule) : nullptr) {
       findings.push_back(
           {&rule, Level::error, "hidden",
            fmt::format("this rule is hidden by {} ({}), which hits all of its tests wherever it "
@@ -177,33 +173,6 @@ class TestsCheck {
   TestsChecked result_;
 };
 
-void find_suite_names(const Rule& rule, std::vector<Finding>& findings) {
-  for (const Glob& pattern : rule.when.test) {
-    if (!is_suite_name(pattern)) continue;
-    findings.push_back({&rule, Level::warning, "suite-name",
-                        fmt::format("{} matches nothing, since a pattern covers the whole "
-                                    "Suite.Name; for a suite write {}",
-                                    quote(pattern.text()), quote(pattern.text() + ".*"))});
-  }
-}
-
-// One warning for each manifest, since an imported list can hold thousands.
-std::size_t find_untracked(const Rules& rules, std::vector<Finding>& findings) {
-  std::map<std::string_view, Rules> by_file;
-  for (const Rule* rule : rules) {
-    if (rule->issue == untracked_issue) by_file[rule->source.file].push_back(rule);
-  }
-  std::size_t count = 0;
-  for (const auto& [file, untracked] : by_file) {
-    const std::size_t more = untracked.size() - 1;
-    findings.push_back({untracked.front(), Level::warning, "untracked",
-                        fmt::format("this rule is untracked{}; name an issue",
-                                    more == 0 ? "" : fmt::format(", like {} more here", more))});
-    count += untracked.size();
-  }
-  return count;
-}
-
 }  // namespace
 
 bool CheckResult::has_errors() const {
@@ -219,7 +188,7 @@ CheckResult check_rules(std::span<const Rule> rules, const Scope& scope,
   std::optional<TestsCheck> tests;
   if (!given.empty()) tests.emplace(all, names, scope, given, progress);
 
-  CheckResult result{.scope = scope};
+  CheckResult result{.scope = scope, .all_rules = rules.size()};
   Rules in_scope;
   for (const Rule& rule : rules) {
     if (!scope.admits(rule)) {
@@ -227,14 +196,15 @@ CheckResult check_rules(std::span<const Rule> rules, const Scope& scope,
       continue;
     }
     in_scope.push_back(&rule);
-    if (!tests || !tests->check(rule, result.findings)) find_suite_names(rule, result.findings);
-    names.find_indexes(rule, result.findings);
-    if (!rule.review_by.empty() && rule.review_by < today) {
-      result.findings.push_back(
-          {&rule, Level::warning, "overdue",
-           fmt::format("its review is overdue since {}{}{}", rule.review_by,
-                       rule.owner.empty() ? "" : "; the owner is ", printable(rule.owner))});
+    const bool is_judged = tests && tests->check(rule, result.findings);
+    for (const Glob* pattern : patterns_of(rule)) {
+      if (!is_judged && names.first(*pattern) == nullptr) {
+        find_pattern_slip(rule, *pattern, result.findings);
+      }
     }
+    names.find_indexes(rule, result.findings);
+    find_negated_labels(rule, result.findings);
+    find_overdue(rule, today, result.findings);
   }
   result.rules = in_scope.size();
   result.untracked_rules = find_untracked(in_scope, result.findings);

@@ -45,7 +45,8 @@ struct CheckResult {
   bool has_errors() const;
 
   Scope scope;
-  std::size_t rules = 0;
+  std::size_t all_rules = 0;
+  std::size_t rules = 0;  // those in the scope
   std::size_t untracked_rules = 0;
   std::vector<Finding> findings;  // in the order of the rules
   std::optional<TestsChecked> tests;

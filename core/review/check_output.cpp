@@ -83,7 +83,8 @@ std::string totals(const CheckResult& result, std::string_view revision) {
             ? fmt::format("{} that skip themselves", count_tests(tests->skip_themselves))
             : "and only a run's report shows those that skip themselves");
     if (tests->other_rules > 0) {
-      text += fmt::format("Left out: {} for other runs\n", counted(tests->other_rules, "rule"));
+      text += fmt::format("Left out: {} of {}, for other runs\n", tests->other_rules,
+                          counted(result.all_rules, "rule"));
     }
     if (tests->unjudged_rules > 0) {
       text += fmt::format(

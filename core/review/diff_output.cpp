@@ -22,9 +22,8 @@ using Escape = std::string (*)(std::string_view);
 // Nothing in a code span is markup, a link or a mention, and only a fence as long as its own ends
 // it.
 std::string code_span(std::string_view text) {
-  std::size_t kept = std::min<std::size_t>(text.size(), 400);
-  while (kept > 0 && kept < text.size() && (text[kept] & 0xc0) == 0x80) --kept;
-  const std::string shown = printable(text.substr(0, kept)) + (kept < text.size() ? "..." : "");
+  const std::string_view kept = first_bytes(text, 400);
+  const std::string shown = printable(kept) + (kept.size() < text.size() ? "..." : "");
   std::string fence = "`";
   while (shown.find(fence) != std::string::npos) fence += '`';
   return fmt::format("{0}{1}{2}{1}{0}", fence, fence.size() > 1 ? " " : "", shown);

@@ -14,7 +14,7 @@ struct Finding {
 
   const Rule* rule;
   Level level;
-  std::string_view kind;  // dead, dead-pattern, hidden, index, suite-name, overdue or untracked
+  std::string_view kind;  // as docs/reviewing.md lists them
   std::string message;    // safe to print
 };
 

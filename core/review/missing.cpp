@@ -36,15 +36,6 @@ void drop_pairs(TestList& a, TestList& b, auto key_of, auto agree) {
   std::erase(b, nullptr);
 }
 
-// Addresses and padding differ from run to run, so they can be equal only by chance.
-bool identifies_test(const TestView& test) {
-  const auto holds = [&](std::string_view text) {
-    return test.value_param.find(text) != std::string_view::npos;
-  };
-  return !test.param_cut && !holds("0x") && !holds("-byte object") &&
-         test.type_param.size() + test.value_param.size() > 0;
-}
-
 void drop_shared(TestList& a, TestList& b) {
   using View = const TestView&;
   const auto name = [](View test) { return test.name; };
@@ -53,7 +44,9 @@ void drop_shared(TestList& a, TestList& b) {
     return x.type_param == y.type_param && x.value_param == y.value_param;
   });
   const auto params = [](View test) {
-    if (!identifies_test(test)) return std::string();
+    if (test.param_cut || test.param().empty() || !is_stable_param(test.value_param)) {
+      return std::string();
+    }
     return fmt::format("{}\n{}\n{}", without_indexes(test.name), test.type_param, test.value_param);
   };
   drop_pairs(a, b, params, always);

@@ -9,15 +9,6 @@
 namespace skipbook {
 namespace {
 
-std::vector<const Glob*> patterns_of(const Rule& rule) {
-  std::vector<const Glob*> patterns;
-  for (const Glob& glob : rule.when.test) patterns.push_back(&glob);
-  for (const Conditions& exemption : rule.unless) {
-    for (const Glob& glob : exemption.test) patterns.push_back(&glob);
-  }
-  return patterns;
-}
-
 bool has_index(std::string_view name) { return without_indexes(name) != name; }
 
 // `/1*` can be the start of a name such as `128x128`, so only the test that it matches can tell.
@@ -30,9 +21,8 @@ bool ends_in_loose_index(std::string_view pattern, std::string_view name) {
 std::string advice(const Glob& pattern, const InventoryTest* test) {
   const std::string wider = without_indexes(pattern.text());
   if (test != nullptr && wider != pattern.text() && !test->view.param_cut) {
-    const TestView& view = test->view;
-    const std::string_view param = view.value_param.empty() ? view.type_param : view.value_param;
-    if (!param.empty() && param.find("-byte object") == std::string_view::npos) {
+    const std::string_view param = test->view.param();
+    if (!param.empty() && param.size() <= longest_quote && is_stable_param(param)) {
       return fmt::format("write the test {} with the param {}", quote(wider), quote(param));
     }
   }
@@ -40,6 +30,15 @@ std::string advice(const Glob& pattern, const InventoryTest* test) {
 }
 
 }  // namespace
+
+std::vector<const Glob*> patterns_of(const Rule& rule) {
+  std::vector<const Glob*> patterns;
+  for (const Glob& glob : rule.when.test) patterns.push_back(&glob);
+  for (const Conditions& exemption : rule.unless) {
+    for (const Glob& glob : exemption.test) patterns.push_back(&glob);
+  }
+  return patterns;
+}
 
 NameMatches::NameMatches(std::span<const Rule* const> rules, std::span<const GivenTests> given) {
   for (const GivenTests& input : given) {

@@ -10,6 +10,9 @@
 
 namespace skipbook {
 
+// Those under `unless` too.
+std::vector<const Glob*> patterns_of(const Rule& rule);
+
 class NameMatches {
  public:
   NameMatches(std::span<const Rule* const> rules, std::span<const GivenTests> given);

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
+#include "core/dtype/tokens.h"
+
 namespace skipbook {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-
-std::string_view own_name(const InventoryTest& test) {
-  return test.name().substr(test.suite_size + 1);
-}
 
 std::string_view without_param(std::string_view name) {
   return name.substr(0, name.find_first_of("/["));
@@ -24,8 +22,6 @@ std::size_t slips_for(std::string_view pattern) {
   return std::min<std::size_t>((literals_in(pattern) + 2) / 3, 4);
 }
 
-char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
 }  // namespace
 
 NearNames::NearNames(std::span<const GivenTests> given) {
@@ -35,7 +31,7 @@ NearNames::NearNames(std::span<const GivenTests> given) {
         suites_.push_back({test.suite(), {}});
       std::vector<Cases>& tests = suites_.back().tests;
       if (tests.empty() ||
-          without_param(own_name(*tests.back().front())) != without_param(own_name(test))) {
+          without_param(tests.back().front()->short_name()) != without_param(test.short_name())) {
         tests.emplace_back();
       }
       tests.back().push_back(&test);
@@ -58,7 +54,8 @@ std::size_t NearNames::distance(std::string_view pattern, std::string_view text,
     std::size_t diagonal = row_[0];
     std::size_t least = row_[0] += gap;
     for (std::size_t j = 1; j <= text.size(); ++j) {
-      const std::size_t change = c == '?' || lower(c) == lower(text[j - 1]) ? 0 : gap;
+      const std::size_t change =
+          c == '?' || tokens::folded(c) == tokens::folded(text[j - 1]) ? 0 : gap;
       const std::size_t best = std::min({diagonal + change, row_[j] + gap, row_[j - 1] + gap});
       diagonal = std::exchange(row_[j], best);
       least = std::min(least, best);
@@ -86,7 +83,7 @@ const InventoryTest* NearNames::find_in_parts(std::string_view suite, std::strin
       if (in_suite >= to_beat || work_left_ < 0) break;
       const std::size_t left = std::min(slips_in_name, to_beat - 1 - in_suite);
       const std::size_t in_name =
-          distance(without_param(name), without_param(own_name(*cases.front())), left);
+          distance(without_param(name), without_param(cases.front()->short_name()), left);
       if (in_name > left) continue;
       to_beat = in_suite + in_name;
       nearest = &cases;
@@ -95,10 +92,10 @@ const InventoryTest* NearNames::find_in_parts(std::string_view suite, std::strin
   if (nearest == nullptr || work_left_ < 0) return nullptr;
 
   const InventoryTest* best = nearest->front();
-  to_beat = distance(name, own_name(*best), name.size());
+  to_beat = distance(name, best->short_name(), name.size());
   for (const InventoryTest* test : *nearest) {
     if (to_beat == 0 || work_left_ < 0) break;
-    const std::size_t found = distance(name, own_name(*test), to_beat - 1);
+    const std::size_t found = distance(name, test->short_name(), to_beat - 1);
     if (found >= to_beat) continue;
     to_beat = found;
     best = test;

@@ -18,7 +18,7 @@ std::string sample_of(const SuiteTests& suite) {
   const std::size_t shown = std::min(suite.tests.size(), shown_tests);
   std::string text;
   for (const InventoryTest* test : std::span(suite.tests).first(shown)) {
-    const std::string_view own = test->name().substr(suite.suite.size() + 1);
+    const std::string_view own = test->short_name();
     if (!text.empty()) text += ", ";
     text += with_param(own, without_indexes(own) == own ? "" : test->view.value_param);
   }

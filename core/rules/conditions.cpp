@@ -7,14 +7,20 @@
 #include <array>
 
 #include "core/base/text.h"
+#include "core/rules/choices.h"
 
 namespace skipbook {
 namespace {
 
-// A key is a type with: `values`, its member of Conditions; `parse`; `holds`, for one value; and
-// `actual`. make_key turns it into a row of the table at the end.
+// A key is a type with: `values`, its member of Conditions; `parse`; `holds`, for one value;
+// `actual`; and `choices`. make_key turns it into a row of the table at the end.
 
-struct TestKey {
+struct KeyOfTest {
+  static constexpr bool about_test = true;
+  static constexpr std::nullptr_t choices = nullptr;
+};
+
+struct TestKey : KeyOfTest {
   static constexpr auto values = &Conditions::test;
   static Glob parse(std::string_view text) { return Glob::parse_test(text); }
   static Truth holds(const Glob& glob, Subject& subject) {
@@ -25,7 +31,7 @@ struct TestKey {
   }
 };
 
-struct ParamKey {
+struct ParamKey : KeyOfTest {
   static constexpr auto values = &Conditions::param;
   static Glob parse(std::string_view text) { return Glob(std::string(text)); }
   static Truth holds(const Glob& glob, Subject& subject) {
@@ -33,8 +39,7 @@ struct ParamKey {
     if (test == nullptr) return Truth::unknown;
     // Only a final star is sure to cover whatever was cut off.
     if (test->param_cut && !glob.text().ends_with('*')) return Truth::unknown;
-    for (std::string_view param : {test->type_param, test->value_param}) {
-      if (test->param_cut && param.ends_with("...")) param.remove_suffix(3);
+    for (const std::string_view param : {test->type_param, test->value_param}) {
       if (!param.empty() && glob.matches(param)) return Truth::yes;
     }
     return test->param_cut ? Truth::unknown : Truth::no;
@@ -48,7 +53,7 @@ struct ParamKey {
   }
 };
 
-struct DtypeKey {
+struct DtypeKey : KeyOfTest {
   static constexpr auto values = &Conditions::dtype;
   static DtypeSet parse(std::string_view text) { return DtypeSet::parse(text); }
   static Truth holds(DtypeSet wanted, Subject& subject) {
@@ -63,6 +68,7 @@ struct DtypeKey {
 // A key about one fact of the run. `Key::compare` sees the fact only once it is known.
 template <class Key, auto Values, auto Fact>
 struct FactKey {
+  static constexpr bool about_test = false;
   static constexpr auto values = Values;
   static Truth holds(const auto& value, Subject& subject) {
     const auto& fact = subject.facts().*Fact;
@@ -72,6 +78,11 @@ struct FactKey {
     const auto& fact = subject.facts().*Fact;
     return fact ? Key::show(*fact) : "";
   }
+  static std::vector<Facts> choices(const Goal& goal, const Facts& facts) {
+    std::vector<Facts> all;
+    for (const auto& value : Key::choose(goal, facts.*Fact)) all.emplace_back(facts).*Fact = value;
+    return all.empty() ? std::vector{facts} : all;
+  }
 };
 
 struct ArchKey : FactKey<ArchKey, &Conditions::arch, &Facts::arch> {
@@ -80,6 +91,10 @@ struct ArchKey : FactKey<ArchKey, &Conditions::arch, &Facts::arch> {
     return pattern.matches(arch);
   }
   static std::string show(const Arch& arch) { return arch.text(); }
+  // Which arch it is, arch_samples has chosen already.
+  static std::vector<Arch> choose(const Goal& goal, const std::optional<Arch>& known) {
+    return known ? choose_features(goal, *known) : std::vector<Arch>{};
+  }
 };
 
 struct OsKey : FactKey<OsKey, &Conditions::os, &Facts::os> {
@@ -88,6 +103,9 @@ struct OsKey : FactKey<OsKey, &Conditions::os, &Facts::os> {
     return truth_of(wanted == os || (wanted == Os::linux_os && os == Os::wsl));
   }
   static std::string show(Os os) { return std::string(name_of(os)); }
+  static auto choose(const Goal& /*goal*/, const auto& /*known*/) {
+    return std::array{Os::linux_os, Os::windows, Os::wsl};
+  }
 };
 
 template <auto Values, auto Fact, Range (*Parse)(std::string_view)>
@@ -98,6 +116,9 @@ struct RangeKey : FactKey<RangeKey<Values, Fact, Parse>, Values, Fact> {
   static std::string show(std::uint64_t number) {
     if (Parse != Range::of_bytes) return std::to_string(number);
     return fmt::format("{:.2f}GiB", static_cast<double>(number) / 0x1p30);
+  }
+  static auto choose(const Goal& goal, const auto& known) {
+    return choose_in_ranges(goal, Values, known);
   }
 };
 
@@ -115,6 +136,7 @@ struct LabelsKey : FactKey<LabelsKey, &Conditions::labels, &Facts::labels> {
   static std::string show(const std::vector<std::string>& labels) {
     return labels.empty() ? "none" : fmt::format("{}", fmt::join(labels, ", "));
   }
+  static auto choose(const Goal& goal, const auto& /*known*/) { return choose_labels(goal); }
 };
 
 std::string spelling(const auto& value) { return value.text(); }
@@ -122,11 +144,11 @@ std::string spelling(Os os) { return std::string(name_of(os)); }
 std::string spelling(const LabelSet& labels) { return fmt::format("{}", fmt::join(labels, "+")); }
 
 template <class Key>
-constexpr ConditionKey make_key(std::string_view name, ConditionKey::Form form, bool about_test) {
+constexpr ConditionKey make_key(std::string_view name, ConditionKey::Form form) {
   return {
       .name = name,
       .form = form,
-      .about_test = about_test,
+      .about_test = Key::about_test,
       .add = [](Conditions& conditions,
                 std::string_view text) { (conditions.*Key::values).push_back(Key::parse(text)); },
       .values =
@@ -145,27 +167,33 @@ constexpr ConditionKey make_key(std::string_view name, ConditionKey::Form form, 
             return truth;
           },
       .actual = Key::actual,
+      .choices = Key::choices,
   };
 }
 
 using enum ConditionKey::Form;
 constexpr std::array key_table{
-    make_key<TestKey>("test", globs, true),
-    make_key<ParamKey>("param", globs, true),
-    make_key<ArchKey>("arch", words, false),
-    make_key<DtypeKey>("dtype", words, true),
-    make_key<OsKey>("os", words, false),
-    make_key<RangeKey<&Conditions::rocm, &Facts::rocm, Range::of_versions>>("rocm", range, false),
-    make_key<RangeKey<&Conditions::cuda, &Facts::cuda, Range::of_versions>>("cuda", range, false),
-    make_key<RangeKey<&Conditions::gpus, &Facts::gpus, Range::of_counts>>("gpus", range, false),
-    make_key<RangeKey<&Conditions::memory, &Facts::memory, Range::of_bytes>>("memory", range,
-                                                                             false),
-    make_key<LabelsKey>("labels", words, false),
+    make_key<TestKey>("test", globs),
+    make_key<ParamKey>("param", globs),
+    make_key<ArchKey>("arch", words),
+    make_key<DtypeKey>("dtype", words),
+    make_key<OsKey>("os", words),
+    make_key<RangeKey<&Conditions::rocm, &Facts::rocm, Range::of_versions>>("rocm", range),
+    make_key<RangeKey<&Conditions::cuda, &Facts::cuda, Range::of_versions>>("cuda", range),
+    make_key<RangeKey<&Conditions::gpus, &Facts::gpus, Range::of_counts>>("gpus", range),
+    make_key<RangeKey<&Conditions::memory, &Facts::memory, Range::of_bytes>>("memory", range),
+    make_key<LabelsKey>("labels", words),
 };
 
 }  // namespace
 
 std::span<const ConditionKey> condition_keys() { return key_table; }
+
+const ConditionKey* find_condition_key(std::string_view name) {
+  const auto keys = condition_keys();
+  const auto found = std::ranges::find(keys, name, &ConditionKey::name);
+  return found == keys.end() ? nullptr : &*found;
+}
 
 Truth holds(const Conditions& conditions, Subject& subject) {
   Truth truth = Truth::yes;
@@ -183,8 +211,12 @@ void Subject::use_aliases(const DtypeAliases* aliases) {
 
 DtypeSet Subject::dtypes() {
   if (!stated_dtypes_.empty() || test_ == nullptr) return stated_dtypes_;
-  static const DtypeAliases none;
-  if (!dtypes_) dtypes_ = read_dtypes(*test_, aliases_ ? *aliases_ : none, facts_->os);
+  if (!dtypes_) {
+    static const DtypeAliases none;
+    TestView test = *test_;
+    test.is_from_windows = test.is_from_windows || facts_->os == Os::windows;
+    dtypes_ = read_dtypes(test, aliases_ ? *aliases_ : none);
+  }
   return *dtypes_;
 }
 

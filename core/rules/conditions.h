@@ -1,5 +1,5 @@
-// What a rule selects. `condition_keys()` is the one list of keys: reading, writing, matching and
-// explaining all go through it.
+// What a rule selects. `condition_keys()` is the one list of keys: reading, writing, matching,
+// explaining and reviewing all go through it.
 #pragma once
 
 #include <cstdint>
@@ -62,6 +62,8 @@ class Subject {
   std::optional<DtypeSet> dtypes_;
 };
 
+struct Goal;
+
 struct ConditionKey {
   enum class Form : std::uint8_t {
     globs,  // one value or a list; a comma is part of a value
@@ -80,9 +82,14 @@ struct ConditionKey {
   Truth (*holds)(const Conditions&, Subject&);
   // What the subject has for this key, for people; empty if it is unknown.
   std::string (*actual)(Subject&);
+  // The facts, with this key's fact chosen in each way that matters to the goal; see choices.h.
+  // Null for a key about the test.
+  std::vector<Facts> (*choices)(const Goal&, const Facts&);
 };
 
 std::span<const ConditionKey> condition_keys();
+// Null if there is no such key.
+const ConditionKey* find_condition_key(std::string_view name);
 
 Truth holds(const Conditions& conditions, Subject& subject);
 

@@ -14,13 +14,11 @@ namespace {
 constexpr std::size_t most_params = 20;
 constexpr std::size_t longest_param = 200;
 
-// Whether the text is a pattern for itself alone, and the same in the next run, which an address
-// or a dump of bytes is not.
+// Whether the text is a pattern for itself alone, and the same in the next run.
 bool is_usable_param(std::string_view text) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '*' && c != '?'; };
   return !text.empty() && text.size() <= longest_param && trim(text) == text &&
-         std::ranges::all_of(text, is_plain) && text.find("0x") == std::string_view::npos &&
-         text.find("-byte object <") == std::string_view::npos;
+         std::ranges::all_of(text, is_plain) && is_stable_param(text);
 }
 
 // Each dtype, each pair, and all together.
@@ -39,9 +37,9 @@ std::set<DtypeSet> parts_of(DtypeSet dtypes) {
   return parts;
 }
 
-std::vector<TestId> ids_of(const std::vector<Scope::Member>& members, DtypeSet dtypes = {}) {
+std::vector<TestId> ids_of(const std::vector<Candidate::Member>& members, DtypeSet dtypes = {}) {
   std::vector<TestId> ids;
-  for (const Scope::Member& member : members) {
+  for (const Candidate::Member& member : members) {
     if (member.dtypes.includes(dtypes)) ids.push_back(member.test);
   }
   return ids;
@@ -52,25 +50,25 @@ class Coverer {
   Coverer(const Observations& observations, const ArchResults& results, Action action)
       : observations_(observations), results_(results), action_(action), hits_(tests().size()) {}
 
-  Cover run(std::span<const Scope> scopes) {
-    std::vector<std::pair<const Scope*, Survey>> surveys;
-    for (const Scope& scope : scopes) {
-      Survey survey(scope, observations_, results_, action_);
-      if (!survey.targets.empty()) surveys.emplace_back(&scope, std::move(survey));
+  Cover run(std::span<const Candidate> candidates) {
+    std::vector<std::pair<const Candidate*, Survey>> surveys;
+    for (const Candidate& candidate : candidates) {
+      Survey survey(candidate, observations_, results_, action_);
+      if (!survey.targets.empty()) surveys.emplace_back(&candidate, std::move(survey));
     }
-    using Step = void (Coverer::*)(const Scope&, const Survey&);
-    const auto each = [&](Scope::Kind kind, Step step) {
-      for (const auto& [scope, survey] : surveys) {
-        if (scope->kind == kind) (this->*step)(*scope, survey);
+    using Step = void (Coverer::*)(const Candidate&, const Survey&);
+    const auto each = [&](Candidate::Kind kind, Step step) {
+      for (const auto& [candidate, survey] : surveys) {
+        if (candidate->kind == kind) (this->*step)(*candidate, survey);
       }
     };
-    each(Scope::Kind::suite, &Coverer::take_all);
-    each(Scope::Kind::suite, &Coverer::take_dtypes);
-    each(Scope::Kind::instances, &Coverer::take_all);
-    each(Scope::Kind::instances, &Coverer::take_dtypes);
-    each(Scope::Kind::suite, &Coverer::take_params);
-    each(Scope::Kind::instances, &Coverer::take_params);
-    each(Scope::Kind::name, &Coverer::take_lookalikes);
+    each(Candidate::Kind::suite, &Coverer::take_all);
+    each(Candidate::Kind::suite, &Coverer::take_dtypes);
+    each(Candidate::Kind::instances, &Coverer::take_all);
+    each(Candidate::Kind::instances, &Coverer::take_dtypes);
+    each(Candidate::Kind::suite, &Coverer::take_params);
+    each(Candidate::Kind::instances, &Coverer::take_params);
+    each(Candidate::Kind::name, &Coverer::take_lookalikes);
     take_names();
     drop_needless();
     return std::move(cover_);
@@ -99,34 +97,35 @@ class Coverer {
     return names.size() >= needed;
   }
 
-  void take_all(const Scope& scope, const Survey& survey) {
+  void take_all(const Candidate& candidate, const Survey& survey) {
     if (!survey.spared.empty()) return;
-    Pick pick{.test = scope.glob.text(), .targets = ids_of(survey.targets)};
+    Pick pick{.test = candidate.glob.text(), .targets = ids_of(survey.targets)};
     if (count_open(pick.targets) == 0) return;
     if (!is_justified(survey, pick.targets, survey.needed_for_all)) return;
     // A dtype that the whole suite has keeps the rule off the cases that it gains later.
     for (const DtypeSet dtype : parts_of(survey.targets.front().dtypes)) {
-      if (scope.kind != Scope::Kind::suite || !pick.dtype.empty()) break;
+      if (candidate.kind != Candidate::Kind::suite || !pick.dtype.empty()) break;
       if (ids_of(survey.targets, dtype).size() == pick.targets.size()) pick.dtype = dtype;
     }
     take(std::move(pick));
   }
 
-  void take_dtypes(const Scope& scope, const Survey& survey) {
+  void take_dtypes(const Candidate& candidate, const Survey& survey) {
     if (survey.has_cut_spared) return;
     std::set<DtypeSet> open;
     std::set<DtypeSet> spared;
-    for (const auto& [test, dtypes] : survey.targets) {
-      if (hits_[test] == 0) open.insert(dtypes);
+    for (const Candidate::Member& member : survey.targets) {
+      if (hits_[member.test] == 0) open.insert(member.dtypes);
     }
-    for (const Scope::Member& member : survey.spared) spared.insert(member.dtypes);
+    for (const Candidate::Member& member : survey.spared) spared.insert(member.possible_dtypes);
     std::set<DtypeSet> choices;
     for (const DtypeSet dtypes : open) choices.merge(parts_of(dtypes));
     std::vector<Pick> picks;
     for (const DtypeSet choice : choices) {
       if (std::ranges::any_of(spared, [&](DtypeSet its) { return its.includes(choice); })) continue;
-      picks.push_back(
-          {.test = scope.glob.text(), .dtype = choice, .targets = ids_of(survey.targets, choice)});
+      picks.push_back({.test = candidate.glob.text(),
+                       .dtype = choice,
+                       .targets = ids_of(survey.targets, choice)});
     }
     std::ranges::stable_sort(picks, std::greater{}, [](auto& pick) { return pick.targets.size(); });
     for (Pick& pick : picks) {
@@ -138,27 +137,26 @@ class Coverer {
   }
 
   // An index shifts when a case is added, and a parameter does not.
-  void take_params(const Scope& scope, const Survey& survey) {
+  void take_params(const Candidate& candidate, const Survey& survey) {
     if (survey.has_cut_spared) return;
     std::map<std::string_view, std::vector<TestId>> by_param;
-    for (const Scope::Member& member : survey.targets) {
+    for (const Candidate::Member& member : survey.targets) {
       const InventoryTest& test = tests()[member.test];
-      const auto param =
-          test.view.value_param.empty() ? test.view.type_param : test.view.value_param;
+      const std::string_view param = test.view.param();
       if (hits_[member.test] == 0 && is_usable_param(param) && shape_of(test).index) {
         by_param[param].push_back(member.test);
       }
     }
     if (by_param.empty()) return;
-    for (const Scope::Member& member : survey.spared) {
+    for (const Candidate::Member& member : survey.spared) {
       by_param.erase(tests()[member.test].view.type_param);
       by_param.erase(tests()[member.test].view.value_param);
     }
     if (by_param.size() > most_params) return;
     for (auto& [param, targets] : by_param) {
-      if (scope.kind == Scope::Kind::instances ||
+      if (candidate.kind == Candidate::Kind::instances ||
           (spans_tests(targets) && is_justified(survey, targets, survey.needed_for_part))) {
-        take({.test = scope.glob.text(),
+        take({.test = candidate.glob.text(),
               .param = std::string(param),
               .targets = std::move(targets)});
       }
@@ -171,10 +169,10 @@ class Coverer {
   }
 
   // `test_op[*]` is written `test_op[?]`, which also matches `test_op[+]`.
-  void take_lookalikes(const Scope& scope, const Survey& survey) {
-    Pick pick{.test = scope.glob.text(), .targets = ids_of(survey.targets)};
+  void take_lookalikes(const Candidate& candidate, const Survey& survey) {
+    Pick pick{.test = candidate.glob.text(), .targets = ids_of(survey.targets)};
     if (count_open(pick.targets) == 0) return;
-    for (const Scope::Member& member : survey.spared) {
+    for (const Candidate::Member& member : survey.spared) {
       const Glob exempt = Glob::for_test(tests()[member.test].name());
       std::erase_if(pick.targets,
                     [&](TestId test) { return exempt.matches(tests()[test].name()); });
@@ -214,9 +212,9 @@ class Coverer {
 
 }  // namespace
 
-Cover cover_failures(std::span<const Scope> scopes, const Observations& observations,
+Cover cover_failures(std::span<const Candidate> candidates, const Observations& observations,
                      const ArchResults& results, Action action) {
-  return Coverer(observations, results, action).run(scopes);
+  return Coverer(observations, results, action).run(candidates);
 }
 
 }  // namespace skipbook::suggest

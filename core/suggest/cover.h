@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/rules/rule.h"
-#include "core/suggest/scopes.h"
+#include "core/suggest/candidates.h"
 
 namespace skipbook::suggest {
 
@@ -26,7 +26,7 @@ struct Cover {
   bool has_doubt = false;        // for that same reason, one was passed over
 };
 
-Cover cover_failures(std::span<const Scope> scopes, const Observations& observations,
+Cover cover_failures(std::span<const Candidate> candidates, const Observations& observations,
                      const ArchResults& results, Action action);
 
 }  // namespace skipbook::suggest

@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "core/facts/facts.h"
+
 namespace skipbook::suggest {
 namespace {
 
@@ -99,6 +101,15 @@ void Observations::end_report(const Arch& arch, const RunRecord& run) {
     results->seen[test].add(seen);
   }
   has_results_ = false;
+  are_from_windows_.insert(property(run.properties, "skipbook_os") == name_of(Os::windows));
+}
+
+std::vector<TestView> Observations::views_of(TestId test) const {
+  std::vector<TestView> views;
+  for (const bool is_from_windows : are_from_windows_) {
+    views.emplace_back(tests_[test].view).is_from_windows = is_from_windows;
+  }
+  return views;
 }
 
 std::vector<ArchResults> Observations::results() const {

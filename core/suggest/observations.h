@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -49,6 +50,10 @@ class Observations {
   TestId name_id(TestId test) const { return first_namesake_[test]; }
   bool is_listed(TestId test) const { return listed_[name_id(test)]; }
 
+  // The test as each kind of system among the reports sees it. The rules name no OS, so they must
+  // be right for all of these.
+  std::vector<TestView> views_of(TestId test) const;
+
   // In order of arch. An arch keeps only the features that tell its reports apart, so no device
   // matches two of them.
   std::vector<ArchResults> results() const;
@@ -63,6 +68,7 @@ class Observations {
   std::vector<bool> listed_;
   std::vector<std::pair<TestId, Seen>> report_;
   bool has_results_ = false;
+  std::set<bool> are_from_windows_;
   std::vector<ArchResults> results_;
 };
 

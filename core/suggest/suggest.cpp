@@ -39,18 +39,21 @@ RuleSet load_back(const std::string& manifest) {
 }
 
 // Holds the text that the user gets to the matcher that a run uses.
-void verify(const std::vector<const Rule*>& rules, const Inventory& tests,
+void verify(const std::vector<const Rule*>& rules, const Observations& observations,
             const ArchResults& results, const std::vector<bool>& left_out) {
   Matcher matcher(rules, {.backend = backend_of(results.arch), .arch = results.arch});
-  for (TestId test = 0; test < tests.size(); ++test) {
+  for (TestId test = 0; test < results.seen.size(); ++test) {
     const Seen seen = results.seen[test];
     if (!seen.passed && !seen.failed) continue;
-    const Rule* rule = deciding_rule(matcher.match(tests[test].view));
-    const bool is_right = rule == nullptr ? left_out[test] || !(seen.failed || seen.flaky)
-                                          : is_target(seen, rule->action);
-    if (is_right) continue;
-    throw std::logic_error(fmt::format("the suggested rules are wrong for {} on {}; this is a bug",
-                                       quote(tests[test].name()), results.arch.text()));
+    for (const TestView& view : observations.views_of(test)) {
+      const Rule* rule = deciding_rule(matcher.match(view));
+      const bool is_right = rule == nullptr ? left_out[test] || !(seen.failed || seen.flaky)
+                                            : is_target(seen, rule->action);
+      if (is_right) continue;
+      throw std::logic_error(
+          fmt::format("the suggested rules are wrong for {} on {}; this is a bug", quote(view.name),
+                      results.arch.text()));
+    }
   }
 }
 
@@ -61,7 +64,7 @@ Suggestion suggest_rules(const Observations& observations, const Options& option
   const Inventory& tests = observations.tests();
   const std::vector<ArchResults> results = observations.results();
   const Backend backend = shared_backend(results);
-  const std::vector<Scope> scopes = find_scopes(tests, results);
+  const std::vector<Candidate> candidates = find_candidates(observations, results);
   std::size_t steps = 0;
   const auto step = [&] {
     if (progress) progress(++steps, 3 * results.size());
@@ -74,7 +77,7 @@ Suggestion suggest_rules(const Observations& observations, const Options& option
     std::vector<Cover> covers;
     for (std::size_t arch = 0; arch < results.size(); ++arch) {
       const Cover& cover =
-          covers.emplace_back(cover_failures(scopes, observations, results[arch], action));
+          covers.emplace_back(cover_failures(candidates, observations, results[arch], action));
       suggestion.has_guess = suggestion.has_guess || cover.has_guess;
       suggestion.has_doubt = suggestion.has_doubt || cover.has_doubt;
       for (const TestId test : cover.left_out) {
@@ -97,7 +100,8 @@ Suggestion suggest_rules(const Observations& observations, const Options& option
 
   const RuleSet loaded = load_back(suggestion.manifest);
   for (std::size_t arch = 0; arch < results.size(); ++arch) {
-    verify(rules_for_project(loaded.rules, options.project), tests, results[arch], left_out[arch]);
+    verify(rules_for_project(loaded.rules, options.project), observations, results[arch],
+           left_out[arch]);
     for (const Seen seen : results[arch].seen) {
       suggestion.failures += seen.failed ? 1 : 0;
       suggestion.flaky += seen.failed && seen.flaky ? 1 : 0;

@@ -13,9 +13,10 @@ constexpr std::size_t many = 5;
 enum class Numbering : std::uint8_t { none, unbroken, broken };
 
 // GoogleTest numbers instances from 0, so a gap shows a filter or a shard.
-Numbering numbering_of(const Scope& scope, const Inventory& tests, const ArchResults& results) {
+Numbering numbering_of(const Candidate& candidate, const Inventory& tests,
+                       const ArchResults& results) {
   std::map<std::string, std::vector<std::uint64_t>> indexes;
-  for (const Scope::Member& member : scope.members) {
+  for (const Candidate::Member& member : candidate.members) {
     if (!results.seen[member.test].by_name) continue;
     const NameShape shape = shape_of(tests[member.test]);
     if (shape.index) indexes[shape.instances].push_back(*shape.index);
@@ -30,11 +31,11 @@ Numbering numbering_of(const Scope& scope, const Inventory& tests, const ArchRes
 
 }  // namespace
 
-Survey::Survey(const Scope& scope, const Observations& observations, const ArchResults& results,
-               Action action) {
+Survey::Survey(const Candidate& candidate, const Observations& observations,
+               const ArchResults& results, Action action) {
   bool is_plain = false;
   bool has_pass = false;
-  for (const Scope::Member& member : scope.members) {
+  for (const Candidate::Member& member : candidate.members) {
     const Seen seen = results.seen[member.test];
     const InventoryTest& test = observations.tests()[member.test];
     if (is_target(seen, action)) {
@@ -51,9 +52,10 @@ Survey::Survey(const Scope& scope, const Observations& observations, const ArchR
   if (is_proven) {
     needed_for_all = needed_for_part = few;
   } else if (is_plain) {
-    const Numbering numbering = numbering_of(scope, observations.tests(), results);
+    const Numbering numbering = numbering_of(candidate, observations.tests(), results);
     if (numbering == Numbering::broken) return;
-    const bool is_counted = numbering == Numbering::unbroken && scope.kind != Scope::Kind::suite;
+    const bool is_counted =
+        numbering == Numbering::unbroken && candidate.kind != Candidate::Kind::suite;
     needed_for_all = is_counted ? few : many;
     needed_for_part = has_pass ? few : needed_for_all;
   }

@@ -1,4 +1,4 @@
-// How the tests of one scope fared on one arch, and how far that can be generalized.
+// How the tests of one candidate fared on one arch, and how far that can be generalized.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/rules/rule.h"
-#include "core/suggest/scopes.h"
+#include "core/suggest/candidates.h"
 
 namespace skipbook::suggest {
 
@@ -18,12 +18,12 @@ inline bool is_target(Seen seen, Action action) {
 struct Survey {
   static constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
 
-  Survey(const Scope& scope, const Observations& observations, const ArchResults& results,
+  Survey(const Candidate& candidate, const Observations& observations, const ArchResults& results,
          Action action);
 
-  std::vector<Scope::Member> targets;
-  std::vector<Scope::Member> spared;  // those that a rule must not hit
-  bool has_cut_spared = false;        // a dtype or param may or may not hit one of them
+  std::vector<Candidate::Member> targets;
+  std::vector<Candidate::Member> spared;  // those that a rule must not hit
+  bool has_cut_spared = false;            // a dtype or param may or may not hit one of them
 
   // How many targets justify a wildcard, which also hits whatever the reports left out.
   std::size_t needed_for_all = never;

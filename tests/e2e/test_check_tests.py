@@ -181,6 +181,10 @@ def test_rules_for_other_tests_are_not_called_dead() -> None:
     for report in stated, check("rules", "--tests", listing(*TESTS, **recorded), expect=1):
         assert [error["file"] for error in report["errors"]] == ["rules/a/hip.yaml"]
         assert report["other_rules"] == 2
+    assert (
+        "Left out: 2 of 4 rules"
+        in skipbook("check", "rules", "--tests=tests.json", expect=1).stdout
+    )
     shard = listing(*TESTS, **recorded, skipbook_complete="0")
     assert check("rules", "--tests", shard)["unjudged_rules"] == 1
 
@@ -203,3 +207,45 @@ def test_annotations_stand_on_the_rule_and_hold_only_text(tmp_path: Path) -> Non
     write(rules / "a,b:c.yaml", "backend: hip\nskips:\n  - tset: A.x\n")
     invalid = skipbook(*command, expect=1, GITHUB_WORKSPACE=tmp_path.parent).stdout
     assert invalid.startswith(f"::error file={tmp_path.name}/rules/a%2Cb%3Ac.yaml,line=3,")
+
+
+@pytest.mark.parametrize(
+    ("slip", "kind"),
+    [
+        (rule("Conv.Backward$"), "syntax"),
+        (rule("Conv.+"), "syntax"),
+        (rule("${SUITE}.*"), "syntax"),
+        (rule("Inst/Kernel.Run/[0-3]"), "syntax"),
+        (rule("Ops.test_add[1]$"), "syntax"),
+        (rule("Conv.*", labels="-asan"), "syntax"),
+        (rule("Conv.*", unless={"labels": "nightly+-asan"}), "syntax"),
+        (rule("Conv.*", unless={"test": "*.Backward$"}), "syntax"),
+        (rule("*.Run*", unless={"test": "Conv"}), "suite-name"),
+        (rule("Ops.test_add[$a+(b/c)]", labels="no-asan"), None),
+    ],
+)
+def test_what_can_hardly_be_meant_is_warned_of(slip: dict[str, object], kind: str | None) -> None:
+    assert kinds(check(manifest(slip))["warnings"]) == ([kind] if kind else [])
+
+
+def test_an_exemption_that_matches_nothing_is_warned_of() -> None:
+    rules = manifest(rule("Conv.*", unless={"test": "Conv.Bakward"}))
+    [warning] = check(rules, "--tests", listing(*TESTS))["warnings"]
+    assert warning["message"].endswith("matches nothing; the nearest name is 'Conv.Backward'")
+
+
+@pytest.mark.parametrize(
+    ("recorded", "flags", "dtype"),
+    [
+        ({}, [], "i64"),
+        ({}, ["--os=windows"], "i32"),
+        ({"skipbook_os": "windows"}, [], "i32"),
+        ({"skipbook_os": "linux"}, ["--os=windows"], "i64"),
+    ],
+)
+def test_a_long_is_as_wide_as_in_the_build_that_the_tests_are_of(
+    recorded: dict[str, str], flags: list[str], dtype: str
+) -> None:
+    tests = listing(*with_types("T", "long"), path="tests.json", **recorded)
+    [hit] = check(manifest(rule("T/*", dtype=dtype)), "--tests", tests, *flags)["hits"]
+    assert hit["suites"][0]["dtypes"] == {dtype: 1}

@@ -306,3 +306,7 @@ def test_the_kernel_examples_rules_hit_what_they_did_on_hardware(stand_in_cuda: 
         **stand_in_cuda,
     ).stdout.splitlines()
     assert [hit.split()[0] for hit in hits] == [test.split()[0] for test in skipped]
+
+
+def test_the_os_can_be_stated() -> None:
+    assert device("--backend=cpu", "--os=windows")["os"] == "windows"

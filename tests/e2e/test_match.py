@@ -1,11 +1,13 @@
 """What each key selects, through `match`, `explain` and `fetch`."""
 
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
 from manifests import manifest, rule
-from programs import outside_data, skipbook
+from programs import SKIPBOOK, outside_data, skipbook
+from servers import serve
 from suites import PLAIN_SUITE, run_suite
 
 
@@ -35,6 +37,8 @@ def hits(lines: str, *flags: object, source: object = "rules") -> list[str]:
         ({"labels": "asan+nightly"}, "Gemm.Run", ["--labels", "Nightly, asan"], True),
         ({"os": "linux"}, "Gemm.Run", [], True),
         ({"os": "windows"}, "Gemm.Run", [], False),
+        ({"dtype": "i32"}, "Gemm/0.Run\tlong", [], False),
+        ({"dtype": "i32"}, "Gemm/0.Run\tlong", ["--os", "windows"], True),
         ({"rocm": ">=6.2, <7"}, "Gemm.Run", ["--rocm", "6.4.1"], True),
         ({"rocm": "<6.2.2"}, "Gemm.Run", ["--rocm", "6.2"], False),
     ],
@@ -42,6 +46,55 @@ def hits(lines: str, *flags: object, source: object = "rules") -> list[str]:
 def test_a_key_selects(keys: dict, line: str, flags: list[str], hit: bool) -> None:
     manifest(rule("Gemm*", **keys))
     assert bool(hits(line, "--arch", "gfx90a", *flags)) == hit
+
+
+@pytest.mark.parametrize(
+    ("keys", "name", "hit"),
+    [
+        ({"unless": {"param": "64"}}, "All/Gemm.Run/0", False),
+        ({"unless": {"param": "float"}}, "Gemm/0.Run", False),
+        ({"unless": {"dtype": "f32"}}, "Gemm_f16/0.Run", False),
+        ({"dtype": "f32"}, "GemmFloat/1.Run", False),
+        ({"unless": {"param": "64"}}, "Gemm.Run", True),
+        ({"unless": {"param": "64"}}, "Gemm.test_run[a/b]", True),
+        ({"unless": {"test": "*/1"}}, "All/Gemm.Run/0", True),
+        ({"dtype": "f32"}, "All/Gemm.batched_float/0", True),
+    ],
+)
+def test_a_parameter_that_a_name_implies_is_unknown_until_given(
+    keys: dict, name: str, hit: bool
+) -> None:
+    manifest(rule("*Gemm*", **keys))
+    flags = ["--source=rules", "--backend=hip"]
+    result = skipbook("match", *flags, stdin=name)
+    assert (bool(result.stdout), "was not given" in result.stderr) == (hit, not hit)
+    answer = json.loads(skipbook("explain", name, *flags, "--json").stdout)
+    assert answer["rules"][0]["applies"] == ("yes" if hit else "unknown")
+    assert hits(name + "\t\t", "--backend=hip") == [name]
+
+
+@pytest.mark.parametrize("suite", ["Gemm.", "Gemm/0.  # TypeParam = float"])
+def test_match_refuses_a_listing_in_place_of_names(suite: str) -> None:
+    flags = ["--source", manifest(rule("*.Run")), "--backend=hip"]
+    assert "line 2: " in skipbook("match", *flags, stdin=f"{suite}\n  Run\n", expect=2).stderr
+
+
+def test_json_is_utf8_whatever_bytes_a_test_has() -> None:
+    flags = ["--source", str(manifest(rule("A.*"))), "--backend=hip", "--json"]
+    matched = subprocess.check_output([SKIPBOOK, "match", *flags], input=b"A.b\xff")
+    explained = subprocess.check_output([SKIPBOOK, "explain", b"A.b\xff", *flags])
+    assert json.loads(matched)["tests"][0]["name"] == json.loads(explained)["name"] == "A.b"
+
+
+def test_explain_says_when_it_has_no_rules_or_a_lifted_one() -> None:
+    with serve(manifest()) as server:
+        stopped = server.url
+    for source in ("none", stopped):
+        command = ["explain", "A.b", "--source", source]
+        assert skipbook(*command).stdout.startswith("A.b runs: there are no rules to go by, as ")
+        assert json.loads(skipbook(*command, "--json").stdout)["revision"] is None
+    flags = ["--source", manifest(rule("A.*")), "--backend=hip", "--unskip=1"]
+    assert skipbook("explain", "A.b", *flags).stdout.startswith("A.b runs: SKIPBOOK_UNSKIP lifts")
 
 
 def test_aliases_hold_for_their_own_file() -> None:
@@ -120,6 +173,7 @@ def test_explain_goes_key_by_key() -> None:
         ("--arch=gfx1100", "--arch=gfx942", "for the arch gfx1100, not gfx942"),
         ("--arch=gfx90a:xnack+", "--arch=gfx90a:xnack-", "for the arch gfx90a:xnack+"),
         ("--project=a", "--project=b", "for the project a, not b"),
+        ("--os=windows", "--os=linux", "for the os windows, not linux"),
         ("--rocm=6.2", "--rocm=6.3", "for the rocm 6.2, not 6.3"),
         ("--backend=hip", "--revision=0123456789ab", "revision 0123456789ab is wanted"),
     ],

@@ -38,6 +38,7 @@ def test_extra_tests_alone_are_no_finding() -> None:
         (with_types("T", "__half"), with_types("T", "double"), ["T/0.Run"], ["T/0.Run"]),
         (with_values("I/V.Run", 1, 2, 3), with_values("I/V.Run", 2, 3), ["I/V.Run/0"], []),
         (with_values("I/V.Run", "0x10", "0x20"), with_values("I/V.Run", "0x20", "0x30"), [], []),
+        (with_values("I/V.Run", "10x8", "20x8"), with_values("I/V.Run", "20x8"), ["I/V.Run/0"], []),
         (["A.x"], ["A.DISABLED_x"], ["A.x"], ["A.DISABLED_x"]),
     ],
 )
@@ -87,3 +88,10 @@ def test_a_binary_lacks_nothing_of_its_own_text_listing() -> None:
 
 def test_an_empty_expectation_is_refused() -> None:
     assert "no tests" in skipbook(*pair([], ["A.x"]), expect=2).stderr
+
+
+def test_a_long_of_windows_is_not_that_of_linux() -> None:
+    long = with_types("T", "long")
+    skipbook(*pair(long, with_types("T", "__int64")), "--os=windows")
+    skipbook(*pair(with_types("T", "long long"), long))
+    skipbook(*pair(with_types("T", "long long"), long, skipbook_os="windows"), expect=1)

@@ -71,3 +71,14 @@ def test_diff_takes_its_tests_from_the_server(server: Server) -> None:
         "diff", "rules", new, "--tests", server.url, "--project=lib", "--json", expect=None
     )
     assert "Wmma.A" in json.dumps(json.loads(result.stdout))
+
+
+def test_a_rule_is_never_held_against_another_projects_tests(server: Server) -> None:
+    post_run(server, {"Wmma.B": "p", "Solver.A": "p"}, project="other")
+    new = manifest(rule("Wmma.*"), rule("Solver.*"), project="lib", path="new/hip.yaml")
+    report = json.loads(skipbook("check", new, "--tests", server.url, "--json", expect=1).stdout)
+    assert [hit["count"] for hit in report["hits"]] == [1]
+    change = skipbook("diff", "rules", new, "--tests", server.url, "--json").stdout
+    assert json.loads(change)["new_tests"] == 1
+    manifest(rule("Solver.*"), project="other", path="new/other.yaml")
+    assert "give --project" in skipbook("check", new, "--tests", server.url, expect=2).stderr

@@ -120,6 +120,25 @@ def test_a_test_that_failed_and_passed_is_flaky_even_if_its_parameter_moves() ->
     assert "differ in 'rocm'" in skipbook("suggest", first, second).stderr
 
 
+def test_variables_stand_for_what_reports_do_not_record() -> None:
+    path = report("r.xml", {"A.x": "F"})
+    text = skipbook("suggest", path, SKIPBOOK_ARCH="gfx942", SKIPBOOK_PROJECT="lib").stdout
+    written = yaml.safe_load(text)
+    assert (written["project"], written["skips"][0]["arch"]) == ("lib", "gfx942")
+
+
+def test_a_long_is_as_wide_as_on_the_systems_of_the_reports() -> None:
+    types = {"long": "F", "int": "P"}
+    outcomes = {
+        f"T/{i}.{test}|{name}": types[name] for i, name in enumerate(types) for test in "AB"
+    }
+    linux = report("linux.xml", outcomes, arch="gfx1100", complete="1")
+    windows = report("windows.xml", outcomes, arch="gfx1100", complete="1", os="windows")
+    assert suggest(linux) == [{"test": "T/*.*", "arch": "gfx1100", "dtype": "i64"}]
+    for arguments in ([windows], [linux, "--os=windows"], [linux, windows]):
+        assert suggest(*arguments) == [{"test": "T/*.*", "arch": "gfx1100", "param": "long"}]
+
+
 FIVE = {f"A.t{i}": "F" for i in range(5)}
 PARTS: dict[str, tuple[Outcomes, str]] = {
     "says so": (FIVE | {"B.x": "P"}, "0"),

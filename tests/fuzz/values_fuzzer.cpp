@@ -72,9 +72,7 @@ void check_dtypes(const TestView& test) {
     expect(read_dtypes(test, {{"qq", Dtype::f4}}) == read, "an absent alias changes nothing");
   }
   // A false dtype is worse than a missed one.
-  const std::string type = std::string(test.type_param) + "...";
-  const std::string value = std::string(test.value_param) + "...";
-  const DtypeSet cut = read_dtypes({test.name, type, value, true});
+  const DtypeSet cut = read_dtypes({test.name, test.type_param, test.value_param, true});
   expect(read.includes(cut), "a parameter that may go on shows no more than if it ended there",
          cut.text());
 }

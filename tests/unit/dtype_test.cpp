@@ -180,14 +180,19 @@ TEST(ReadDtypes, AValueCountsButNotItsKeysOrItsBytes) {
 }
 
 TEST(ReadDtypes, ACutParameterSaysNothingAtItsEnd) {
-  expect_from_types({{"std::tuple<double, float...", "f64"},
-                     {"std::tuple<double, unsigned sh...", "f64"},
-                     {"std::tuple<double, long ...", "f64"},
+  expect_from_types({{"std::tuple<double, float", "f64"},
+                     {"std::tuple<double, unsigned sh", "f64"},
+                     {"std::tuple<double, long ", "f64"},
                      {"std::tuple<double, unsigned _BitInt(8", "f64"},
-                     {"std::tuple<double, float,...", "f32+f64"}},
+                     {"std::tuple<double, float,", "f32+f64"}},
                     {}, true);
-  expect_from_values({{"a: f16_r, b: f32...", "f16"}, {"a: f16_r, b: f32_...", "f16"}}, true);
-  EXPECT_EQ(read_dtypes({"A/0.B/0", "float", "(1, f16...", true}).text(), "f32");
+  expect_from_values({{"a: f16_r, b: f32", "f16"}, {"a: f16_r, b: f32_", "f16"}}, true);
+}
+
+TEST(ReadDtypes, APlainWordYieldsToATypeThatIsNotGiven) {
+  EXPECT_EQ(read_dtypes(test_named("FloatTest/1.Sum")).text(), "");
+  EXPECT_EQ(read_dtypes(test_named("Gemm_FP16/1.Sum")).text(), "f16");
+  EXPECT_EQ(read_dtypes(test_named("All/Getrf.batched_float/1")).text(), "f32");
 }
 
 TEST(ReadDtypes, AnAliasIsWholeTokensAndBeatsABuiltInSpelling) {
@@ -211,7 +216,7 @@ TEST(ReadDtypes, CuttingATypeAnywhereNeverAddsADtype) {
     const std::string whole = "std::tuple<" + type + ", Row>";
     const DtypeSet all = read_dtypes({"A.B", whole});
     for (std::size_t size = 0; size < whole.size(); ++size) {
-      const std::string cut = whole.substr(0, size) + "...";
+      const std::string cut = whole.substr(0, size);
       ASSERT_TRUE(all.includes(read_dtypes({"A.B", cut, "", true}))) << cut;
     }
   }

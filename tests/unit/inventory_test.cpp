@@ -2,6 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <sstream>
+
+#include "core/inventory/read.h"
+
 namespace skipbook {
 namespace {
 
@@ -24,6 +28,16 @@ TEST(Inventory, KeepsEveryTextInPlaceAsItGrowsAndMoves) {
     ASSERT_EQ(inventory[i].view.type_param, test.type_param);
     ASSERT_EQ(inventory[i].view.value_param, test.value_param);
   }
+}
+
+TEST(Inventory, AFieldThatAReportRepeatsHasItsLastValue) {
+  std::istringstream report(R"({"time": "1s", "time": "2s", "testsuites": [{"name": "A",
+      "testsuite": [{"name": "b", "line": 3, "line": 4}]}]})");
+  Properties details;
+  const RunRecord run =
+      read_tests(report, "report", [&](const TestRecord& test) { details = test.details; });
+  EXPECT_EQ(details, (Properties{{"line", "4"}}));
+  EXPECT_EQ(run.details, (Properties{{"time", "2s"}}));
 }
 
 TEST(Inventory, TellsDisabledNamesAsGoogleTestDoes) {

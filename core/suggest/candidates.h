@@ -22,7 +22,7 @@ struct NameShape {
 
 NameShape shape_of(const InventoryTest& test);
 
-struct Scope {
+struct Candidate {
   enum class Kind : std::uint8_t {
     suite,
     instances,
@@ -30,7 +30,8 @@ struct Scope {
   };
   struct Member {
     TestId test;
-    DtypeSet dtypes;
+    DtypeSet dtypes;           // none if systems disagree, as they do on `long`
+    DtypeSet possible_dtypes;  // on any of them
   };
 
   Glob glob;
@@ -39,6 +40,7 @@ struct Scope {
 };
 
 // In order of kind.
-std::vector<Scope> find_scopes(const Inventory& tests, std::span<const ArchResults> results);
+std::vector<Candidate> find_candidates(const Observations& observations,
+                                       std::span<const ArchResults> results);
 
 }  // namespace skipbook::suggest

@@ -1,4 +1,4 @@
-#include "core/suggest/scopes.h"
+#include "core/suggest/candidates.h"
 
 #include <algorithm>
 #include <set>
@@ -22,11 +22,19 @@ std::size_t find_dtype_suffix(std::string_view name) {
   return is_dtype ? last : npos;
 }
 
+Candidate::Member member_of(TestId test, const Observations& observations) {
+  std::set<DtypeSet> readings;
+  for (const TestView& view : observations.views_of(test)) readings.insert(read_dtypes(view));
+  Candidate::Member member{test, readings.size() == 1 ? *readings.begin() : DtypeSet(), {}};
+  for (const DtypeSet reading : readings) member.possible_dtypes.add(reading);
+  return member;
+}
+
 }  // namespace
 
 NameShape shape_of(const InventoryTest& test) {
   const std::string_view suite = test.suite();
-  const std::string_view own = test.name().substr(suite.size() + 1);
+  const std::string_view own = test.short_name();
   if (const std::size_t slash = suite.rfind('/'); slash != npos) {
     const auto index = parse_count(suite.substr(slash + 1));
     if (index || !test.view.type_param.empty()) {
@@ -44,35 +52,37 @@ NameShape shape_of(const InventoryTest& test) {
   return shape;
 }
 
-std::vector<Scope> find_scopes(const Inventory& tests, std::span<const ArchResults> results) {
-  std::set<std::pair<Scope::Kind, std::string>> patterns;
+std::vector<Candidate> find_candidates(const Observations& observations,
+                                       std::span<const ArchResults> results) {
+  const Inventory& tests = observations.tests();
+  std::set<std::pair<Candidate::Kind, std::string>> patterns;
   for (TestId test = 0; test < tests.size(); ++test) {
     if (std::ranges::none_of(results, [&](auto& each) { return each.seen[test].failed; })) continue;
     NameShape shape = shape_of(tests[test]);
-    patterns.emplace(Scope::Kind::suite, std::move(shape.suite));
+    patterns.emplace(Candidate::Kind::suite, std::move(shape.suite));
     if (!shape.instances.empty()) {
-      patterns.emplace(Scope::Kind::instances, std::move(shape.instances));
+      patterns.emplace(Candidate::Kind::instances, std::move(shape.instances));
     }
     if (const Glob name = Glob::for_test(tests[test].name()); !name.is_literal()) {
-      patterns.emplace(Scope::Kind::name, name.text());
+      patterns.emplace(Candidate::Kind::name, name.text());
     }
   }
 
-  std::vector<Scope> scopes;
-  scopes.reserve(patterns.size());  // the index points into it
+  std::vector<Candidate> candidates;
+  candidates.reserve(patterns.size());  // the index points into it
   std::vector<GlobIndex::Item> items;
   for (const auto& [kind, pattern] : patterns) {
-    const auto position = static_cast<std::uint32_t>(scopes.size());
-    items.push_back({&scopes.emplace_back(Scope{Glob(pattern), kind}).glob, position});
+    const auto position = static_cast<std::uint32_t>(candidates.size());
+    items.push_back({&candidates.emplace_back(Candidate{Glob(pattern), kind}).glob, position});
   }
   GlobIndex index(items);
   for (TestId test = 0; test < tests.size(); ++test) {
     const auto found = index.find(tests[test].name());
     if (found.empty()) continue;
-    const DtypeSet dtypes = read_dtypes(tests[test].view);
-    for (const std::uint32_t scope : found) scopes[scope].members.push_back({test, dtypes});
+    const Candidate::Member member = member_of(test, observations);
+    for (const std::uint32_t candidate : found) candidates[candidate].members.push_back(member);
   }
-  return scopes;
+  return candidates;
 }
 
 }  // namespace skipbook::suggest
