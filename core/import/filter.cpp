@@ -108,6 +108,7 @@ void add_line(Filter& filter, std::size_t line, std::string_view text) {
 std::vector<Filter> read_filters(SourceText& source, SkipList& list) {
   std::vector<Filter> filters;
   bool continues = false;
+  bool has_patterns = false;
   for (std::size_t line = 1; line <= source.line_count(); ++line) {
     const std::string_view written = without_comment(source.line(line));
     std::string_view text = without_quotes(written);
@@ -117,15 +118,19 @@ std::vector<Filter> read_filters(SourceText& source, SkipList& list) {
       source.report({static_cast<std::uint32_t>(line), 1}, std::string(*why));
       return {};
     }
-    if (const auto why = why_not_patterns(text)) {
-      list.leave_out(line, text, *why);
-      continue;
-    }
+    const bool goes_on = text.ends_with(':') || text == "-" || written.ends_with('\\');
+    const auto why_not = why_not_patterns(text);
+    if (why_not) list.leave_out(line, text, *why_not);
+    if (why_not && !continues && !goes_on) continue;
     const bool dashed_anew = continues && filters.back().has_dash && text.starts_with('-');
     if (!continues || dashed_anew || is_flag) filters.push_back({.is_flag = is_flag});
+    // The dash of a line that is left out still makes the patterns before it a selection.
+    if (why_not) text = find_outside_brackets(text, "-") == npos ? "" : "-";
     add_line(filters.back(), line, text);
-    continues = text.ends_with(':') || text == "-" || written.ends_with('\\');
+    continues = goes_on;
+    has_patterns = has_patterns || !why_not;
   }
+  if (!has_patterns) filters.clear();
   return filters;
 }
 

@@ -10,10 +10,6 @@
 namespace skipbook {
 namespace {
 
-const ConditionKey& key_named(std::string_view name) {
-  return *std::ranges::find(condition_keys(), name, &ConditionKey::name);
-}
-
 // The same for rules that select the same but for the values of `ignored`. Whether that key is
 // there still counts, since no value means any.
 std::string selection_of(const Rule& rule, std::string_view ignored = "") {
@@ -28,60 +24,68 @@ std::string selection_of(const Rule& rule, std::string_view ignored = "") {
   return text;
 }
 
-// Joins the rules that differ in nothing but one key.
-std::vector<Rule> join_on(std::string_view name, std::vector<Rule> rules) {
-  const ConditionKey& key = key_named(name);
-  std::vector<Rule> joined;
-  std::unordered_map<std::string, std::size_t> places;
-  std::unordered_set<std::string> present;
+// Keeps the first rule of each likeness, in place, since there can be 200,000. `take` is shown each
+// rule in turn, with the position of the one that is kept for it.
+void fold(std::vector<Rule>& rules, const auto& likeness, const auto& take) {
+  std::unordered_map<std::string, std::size_t> positions;
   for (Rule& rule : rules) {
-    const auto [place, is_new] = places.emplace(
-        fmt::format("{}{}\n{}", selection_of(rule, name), rule.issue, rule.reason), joined.size());
-    const std::vector<std::string> values = key.values(rule.when);
-    if (is_new) joined.push_back(std::move(rule));
-    for (const std::string& value : values) {
-      if (present.insert(fmt::format("{} {}", place->second, value)).second && !is_new) {
-        key.add(joined[place->second].when, value);
-      }
-    }
+    const auto [position, is_new] = positions.try_emplace(likeness(rule), positions.size());
+    Rule& kept = rules[position->second];
+    if (is_new) std::swap(kept, rule);
+    take(position->second, is_new ? kept : rule);
   }
-  return joined;
+  rules.resize(positions.size());
+}
+
+// Joins the rules that differ in nothing but one key.
+void join_on(std::string_view name, std::vector<Rule>& rules) {
+  const ConditionKey& key = *find_condition_key(name);
+  const auto likeness = [&](const Rule& rule) {
+    return fmt::format("{}{}\n{}", selection_of(rule, name), rule.issue, rule.reason);
+  };
+  std::unordered_set<std::string> present;
+  fold(rules, likeness, [&](std::size_t position, const Rule& rule) {
+    Rule& kept = rules[position];
+    for (const std::string& value : key.values(rule.when)) {
+      const bool is_new = present.insert(fmt::format("{} {}", position, value)).second;
+      if (is_new && &rule != &kept) key.add(kept.when, value);
+    }
+  });
 }
 
 // A pattern that is listed twice is kept once, with what either place says about it.
-std::vector<Rule> without_repeats(std::vector<Rule> rules) {
-  std::vector<Rule> kept;
-  std::unordered_map<std::string, std::size_t> places;
-  for (Rule& rule : rules) {
-    const auto [place, is_new] = places.emplace(selection_of(rule), kept.size());
-    if (is_new) {
-      kept.push_back(std::move(rule));
-      continue;
-    }
-    Rule& first = kept[place->second];
-    if (first.reason.empty()) first.reason = rule.reason;
-    if (first.issue.empty()) first.issue = rule.issue;
-  }
-  return kept;
+void drop_repeats(std::vector<Rule>& rules) {
+  const auto likeness = [](const Rule& rule) { return selection_of(rule); };
+  fold(rules, likeness, [&](std::size_t position, const Rule& rule) {
+    Rule& kept = rules[position];
+    if (kept.reason.empty()) kept.reason = rule.reason;
+    if (kept.issue.empty()) kept.issue = rule.issue;
+  });
 }
 
 }  // namespace
 
-Rule rule_of(const SkipList::Entry& entry) {
-  return {.when = {.test = {entry.test},
-                   .arch = entry.scope.arch,
-                   .os = entry.scope.os,
-                   .labels = entry.scope.labels},
-          .reason = entry.remark.reason,
-          .issue = entry.remark.issue};
+Rule rule_of(SkipList::Entry entry) {
+  return {.when = {.test = {std::move(entry.test)},
+                   .arch = std::move(entry.scope.arch),
+                   .os = std::move(entry.scope.os),
+                   .labels = std::move(entry.scope.labels)},
+          .reason = std::move(entry.remark.reason),
+          .issue = std::move(entry.remark.issue)};
 }
 
-std::vector<Rule> gather_rules(const std::vector<SkipList::Entry>& entries) {
+std::vector<Rule> gather_rules(std::deque<SkipList::Entry> entries) {
   std::vector<Rule> rules;
   rules.reserve(entries.size());
-  for (const SkipList::Entry& entry : entries) rules.push_back(rule_of(entry));
-  rules = join_on("arch", join_on("labels", without_repeats(std::move(rules))));
-  return join_on("test", without_repeats(std::move(rules)));
+  for (; !entries.empty(); entries.pop_front())
+    rules.push_back(rule_of(std::move(entries.front())));
+  drop_repeats(rules);
+  join_on("labels", rules);
+  join_on("arch", rules);
+  drop_repeats(rules);
+  join_on("test", rules);
+  rules.shrink_to_fit();
+  return rules;
 }
 
 }  // namespace skipbook

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "core/import/skip_list.h"
@@ -7,10 +8,10 @@
 
 namespace skipbook {
 
-Rule rule_of(const SkipList::Entry& entry);
+Rule rule_of(SkipList::Entry entry);
 
 // Few rules that select exactly what the entries do, in the order of the source. Entries share a
 // rule only if they share a remark.
-std::vector<Rule> gather_rules(const std::vector<SkipList::Entry>& entries);
+std::vector<Rule> gather_rules(std::deque<SkipList::Entry> entries);
 
 }  // namespace skipbook

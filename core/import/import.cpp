@@ -51,13 +51,11 @@ std::string why_refused(const SkipList::Entry& entry, Backend backend) {
 }
 
 void leave_out_refused(SkipList& list, Backend backend) {
-  for (SkipList::Entry& entry : std::exchange(list.entries, {})) {
-    if (const std::string why = why_refused(entry, backend); why.empty()) {
-      list.entries.push_back(std::move(entry));
-    } else {
-      list.leave_out(entry.line, entry.test.text(), why);
-    }
-  }
+  std::erase_if(list.entries, [&](const SkipList::Entry& entry) {
+    const std::string why = why_refused(entry, backend);
+    if (!why.empty()) list.leave_out(entry.line, entry.test.text(), why);
+    return !why.empty();
+  });
 }
 
 }  // namespace
@@ -70,7 +68,7 @@ Imported import_list(const ImportFormat& format, SourceText& source, const Impor
   narrow(list, options.limit);
   leave_out_refused(list, options.backend);
 
-  std::vector<Rule> rules = gather_rules(list.entries);
+  std::vector<Rule> rules = gather_rules(std::move(list.entries));
   Imported imported{.rules = rules.size(), .notes = std::move(list.notes)};
   for (Rule& rule : rules) {
     if (rule.reason.empty()) rule.reason = options.reason;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,7 +45,7 @@ struct SkipList {
   void leave_out(std::size_t line, std::string_view what, std::string_view why);
   void note(std::size_t line, std::string message);
 
-  std::vector<Entry> entries;
+  std::deque<Entry> entries;
   std::vector<ImportNote> notes;
 };
 

@@ -56,6 +56,16 @@ def test_a_filter_that_only_selects_gives_no_skip() -> None:
     assert "'A.*' selects tests" in messages
 
 
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [("A.*:\nB.*-C.* oops:\nD.*", ["D.*"]), ("--gtest_filter=A.* oops:\nB.*", [])],
+)
+def test_a_line_that_is_left_out_turns_no_selection_into_a_skip(
+    text: str, skipped: list[str]
+) -> None:
+    assert patterns(imported("filter", text, expect=1)[0]) == skipped
+
+
 def test_a_dash_in_pytest_parameters_is_no_filter_syntax() -> None:
     assert patterns(imported("filter", "T.test_a[half-4]\n")[0]) == ["T.test_a[half-4]"]
 
