@@ -116,11 +116,7 @@ Settings read_settings(const SettingTexts& flags, const SettingTexts& built_in) 
     }};
     const auto* layer = std::ranges::find_if(layers, [](auto& l) { return !l.second.empty(); });
     if (layer == layers.end()) continue;
-    try {
-      setting.parse(settings, layer->second);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", layer->first, error.what()));
-    }
+    at_place(layer->first, [&] { setting.parse(settings, layer->second); });
   }
   if (auto& stated = settings.stated; stated.arch) {
     if (stated.backend.value_or(backend_of(*stated.arch)) != backend_of(*stated.arch)) {

@@ -33,6 +33,8 @@ class MissingCommand : public Command {
     const auto a = load_given_tests({&a_, 1}, of_a, {});
     const GivenTests b = load_given_tests(b_, scope);
     scope.facts.backend = b.backend;
+    if (a.front().is_partial) say("A is from a shard or a filtered run, so more may be missing");
+    if (b.is_partial) say("B is from a shard or a filtered run, so its build may lack fewer");
 
     settings.project = b.project;
     const SourcedRules sourced = get_rules(settings);

@@ -1,7 +1,5 @@
 #include "server/serve.h"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 
 #include "cli/command.h"
@@ -18,15 +16,11 @@ std::string find_token(const std::string& file, const char* variable) {
   const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe): no thread runs yet
   if (file.empty() && value == nullptr) return "";
   const std::string text = file.empty() ? value : read_file(file, mebibyte);
-  try {
-    const std::string_view token =
-        trim(std::string_view(text).substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  return at_place(file.empty() ? variable : printable(file), [&] {
+    const std::string_view token = trim(without_byte_order_mark(text));
     if (token.empty()) throw InputError("the token is empty");
     return parse_token(token);
-  } catch (const InputError& error) {
-    throw InputError(
-        fmt::format("{}: {}", file.empty() ? variable : printable(file), error.what()));
-  }
+  });
 }
 
 using Seconds = std::chrono::duration<double>;

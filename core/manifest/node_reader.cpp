@@ -52,7 +52,7 @@ void NodeReader::check_nothing_swallowed(const YamlNode::Entry& entry) const {
     line.remove_prefix(indent);
     const std::string_view word = line.substr(0, line.find(':'));
     const bool is_key = word == "unless" || word == "action" || word == "fails_with" ||
-                        std::ranges::count(condition_keys(), word, &ConditionKey::name) > 0;
+                        find_condition_key(word) != nullptr;
     if (is_key && word.size() < line.size()) {
       source_->report({number, static_cast<std::uint32_t>(indent + 1)},
                       fmt::format("{} is inside the text of {}; indent it less to make it a key, "

@@ -79,9 +79,8 @@ void check_backend(const Conditions& conditions, std::string_view key, Backend b
 
 bool read_condition(const NodeReader& reader, const YamlNode::Entry& entry, Conditions& conditions,
                     std::optional<Backend> backend) {
-  const auto keys = condition_keys();
-  const auto key = std::ranges::find(keys, entry.key->text, &ConditionKey::name);
-  if (key == keys.end()) return false;
+  const ConditionKey* key = find_condition_key(entry.key->text);
+  if (key == nullptr) return false;
   const auto add = [&](std::string_view text) {
     key->add(conditions, text);
     if (backend) check_backend(conditions, key->name, *backend);

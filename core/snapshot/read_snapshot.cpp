@@ -103,7 +103,7 @@ std::vector<Rule> read_items(const json::array& items) {
 }
 
 Snapshot read_snapshot(std::string_view text) {
-  if (text.starts_with("\ufeff")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   json::monotonic_resource memory;
   boost::system::error_code error;
   const json::value document = json::parse(text, error, &memory);

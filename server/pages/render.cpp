@@ -60,10 +60,8 @@ std::string render_page(std::string_view content, const Fields& fields) {
 }
 
 std::string shortened(std::string_view text) {
-  std::size_t length = 300;
-  if (text.size() <= length) return std::string(text);
-  while (length > 0 && (text[length] & 0xc0) == 0x80) --length;  // never inside a character
-  return std::string(text.substr(0, length)) + "…";
+  const std::string_view kept = first_bytes(text, 300);
+  return std::string(kept) + (kept.size() < text.size() ? "…" : "");
 }
 
 }  // namespace skipbook

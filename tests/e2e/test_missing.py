@@ -86,6 +86,12 @@ def test_a_binary_lacks_nothing_of_its_own_text_listing() -> None:
     assert "Missing: 0\nUnexpected: 0" in skipbook("missing", text, binary).stdout
 
 
+def test_it_says_which_side_is_only_a_shard() -> None:
+    command, whole, shard = pair(["A.x"], ["A.x"], skipbook_complete="0")
+    assert "more may be missing" in skipbook(command, shard, whole).stderr
+    assert "may lack fewer" in skipbook(command, whole, shard).stderr
+
+
 def test_an_empty_expectation_is_refused() -> None:
     assert "no tests" in skipbook(*pair([], ["A.x"]), expect=2).stderr
 
