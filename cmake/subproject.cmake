@@ -11,6 +11,8 @@ set(CMAKE_UNITY_BUILD OFF)
 if(NOT MSVC)
   # Unoptimised, it would slow down every test run of a debug build.
   add_compile_options($<$<OR:$<CONFIG:>,$<CONFIG:Debug>>:-O2>)
+  # Its debug information would add hundreds of megabytes to the parent's build folder.
+  add_compile_options($<$<CONFIG:Debug,RelWithDebInfo>:-g0>)
   if(NOT SKIPBOOK_WERROR)
     add_compile_options(-w)
   endif()

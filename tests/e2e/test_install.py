@@ -33,9 +33,14 @@ def commit_the_working_tree() -> Path:
     return repository
 
 
-def flags_of_my_tests(build: Path) -> list[str]:
+def options_of_our_build(*names: str) -> list[str]:
+    ours = cmake_cache()
+    return [f"-D{name}={ours[name]}" for name in names if name in ours]
+
+
+def flags_of(source: str, build: Path) -> list[str]:
     commands = json.loads((build / "compile_commands.json").read_text())
-    [command] = [entry for entry in commands if entry["file"].endswith("/my_tests.cpp")]
+    [command] = [entry for entry in commands if entry["file"].endswith(f"/{source}")]
     return command["command"].split(" -o ")[0].split()[1:]
 
 
@@ -58,7 +63,7 @@ def test_find_package_needs_no_library_and_survives_a_move() -> None:
         "GTest_DIR",
         "skipbook_DIR",
     }
-    assert flags_of_my_tests(build) == ["-DGTEST_HAS_PTHREAD=1"]  # GoogleTest's own
+    assert flags_of("my_tests.cpp", build) == ["-DGTEST_HAS_PTHREAD=1"]  # GoogleTest's own
 
 
 def test_fetch_content_builds_skipbook_and_leaves_the_project_as_it_was() -> None:
@@ -72,7 +77,7 @@ def test_fetch_content_builds_skipbook_and_leaves_the_project_as_it_was() -> Non
     ours = cmake_cache()
     shared = ["CMAKE_BUILD_TYPE", "CMAKE_CXX_COMPILER", "CMAKE_CXX_COMPILER_LAUNCHER"]
     shared += ["CMAKE_CXX_FLAGS", "CMAKE_PREFIX_PATH", "Boost_USE_STATIC_LIBS", "SKIPBOOK_WERROR"]
-    options = [f"-D{name}={ours[name]}" for name in shared if name in ours]
+    options = options_of_our_build(*shared)
     run("cmake", "-S", project, "-B", "fetching", "-G", "Ninja", *options)
     clone = Path("fetching/_deps/skipbook-src").absolute()
 
@@ -87,10 +92,20 @@ def test_fetch_content_builds_skipbook_and_leaves_the_project_as_it_was() -> Non
 
     expected = {*ours["CMAKE_CXX_FLAGS"].split(), "-fno-exceptions", "-DGTEST_HAS_PTHREAD=1"}
     expected |= set(ours.get(f"CMAKE_CXX_FLAGS_{ours['CMAKE_BUILD_TYPE'].upper()}", "").split())
-    assert set(flags_of_my_tests(build)) == expected
+    assert set(flags_of("my_tests.cpp", build)) == expected
     assert not list(build.rglob("CTestTestfile.cmake")) + list(build.glob("CPack*"))
     run("cmake", "--install", build, "--prefix", "installed")
     assert files_under(Path("installed")) == [Path("installed/bin/my_tests")]
+
+
+def test_in_a_debug_build_skipbook_alone_is_optimised_and_small() -> None:
+    project = write_project(f'add_subdirectory("{ROOT}" skipbook)')
+    options = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+    options += options_of_our_build("CMAKE_PREFIX_PATH", "Boost_USE_STATIC_LIBS")
+    run("cmake", "-S", project, "-B", "build", *options)
+    for source, expected in [("my_tests.cpp", ["-g"]), ("cli/main.cpp", ["-g", "-O2", "-g0"])]:
+        flags = flags_of(source, Path("build"))
+        assert [flag for flag in flags if flag.startswith(("-g", "-O"))] == expected
 
 
 def test_manifests_follow_each_build_under_an_old_cmakes_policies() -> None:
