@@ -96,6 +96,11 @@ TestOutcome ReportBuilder::outcome() const {
   if (fields_.status == "notrun") return TestOutcome::not_run;
   if (fields_.skipped || fields_.status == "skipped") return TestOutcome::skipped;
   if (fields_.status.empty() && !fields_.has_classname) return TestOutcome::listed;
+  // After a skip or a failure in a global set-up, GoogleTest runs no test and calls each passed.
+  // Only their start, which is zero in local time, shows it.
+  const std::string_view start = property(test_.details, "timestamp");
+  if (start.starts_with("1970-01-01") || start.starts_with("1969-12-31"))
+    return TestOutcome::skipped;
   if (fields_.status.empty() || fields_.status == "run") return TestOutcome::passed;
   throw FormError(0, fmt::format("the test {} has the unknown status {}", quote(test_.name),
                                  quote(fields_.status)));

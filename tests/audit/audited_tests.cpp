@@ -54,6 +54,7 @@ void act(const std::string& name) {
   if (fault == "fail" || fault == "feign" || (fault == "fail_once" && runs_of(name) == 1)) {
     ADD_FAILURE() << "secret text";
   }
+  if (fault == "fatal") FAIL();
   if (fault == "skip") GTEST_SKIP();
 }
 

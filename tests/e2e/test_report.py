@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 import pytest
 import yaml
+from audits import audited, every_version, plan
 from fake_servers import FakeServer, answer, fake_server
 from gpus import with_gpus
 from manifests import manifest, rule
@@ -72,6 +73,19 @@ def test_three_real_runs_count_three_times_and_a_resent_one_once(server: Server)
         assert not again[0]["new"]
         assert passes(server) == {"Basic.Passes": count, "Failing.Once": 0}
     assert verdicts(server) == ["healed", "still_needed", "not_audited"]
+
+
+@every_version
+@pytest.mark.parametrize("form", ["xml", "json"])
+@pytest.mark.parametrize("fault", ["skip", "fatal"])
+def test_tests_that_a_global_set_up_kept_from_running_have_not_passed(
+    server: Server, version: str, form: str, fault: str
+) -> None:
+    tests = plan(f"Global.set_up {fault}", "Basic.Passes")
+    run(audited(version), f"--gtest_output={form}:report", expect=None, **tests)
+    assert not Path("ran").exists()
+    report(server, "report", "--branch=main", "--arch=gfx1100", "--max-skipped=99", expect=1)
+    assert passes(server) == {"Basic.Passes": 0}
 
 
 def test_a_whole_run_names_its_binary_and_device(server: Server) -> None:
