@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/manifest/write.h"
+#include "core/prune/list_edit.h"
 #include "core/prune/rule_edit.h"
 #include "core/prune/yaml_text.h"
 
@@ -46,7 +47,7 @@ class ManifestEditor {
   };
 
   std::vector<TextEdit> edits_for(const Item& item, const Narrowing& narrowing) const {
-    if (file_.content.find('\0') != std::string::npos) {
+    if (is_utf16_) {
       throw CannotEdit("its file is UTF-16; save it as UTF-8");
     }
     const YamlNode& list = *item.skips->value;
@@ -56,53 +57,30 @@ class ManifestEditor {
     text_.check_unshared(list);
     if (narrowing.rules.empty()) {
       text_.check_all_unshared(*item.map);
-      return {list.flow ? text_.erase_flow_item(*item.map) : erase_block_item(*item.map)};
+      if (list.flow) return {text_.erase_flow_item(*item.map)};
+      text_.dash_before(*item.map);  // it refuses an alias
+      return {};                     // what goes with it depends on its neighbours
     }
     auto edits = edit_rule(text_, *item.map, narrowing.old_rule(), narrowing.rules.front());
     for (const Rule& rule : std::span(narrowing.rules).subspan(1)) {
       if (list.flow) throw CannotEdit("it must be split; write `skips` with a dash for each rule");
-      const Extent extent = extent_of(*item.map);
-      edits.push_back(text_.insert_after(extent.last, "\n" + write_rule(rule, extent.dash)));
+      const ItemLines lines = lines_of_item(text_, *item.map);
+      edits.push_back(text_.insert_after(lines.last, "\n" + write_rule(rule, lines.dash)));
     }
     return edits;
   }
 
-  struct Extent {
-    std::size_t first;
-    std::size_t last;
-    std::size_t dash;  // its column, from 0
-  };
-
-  Extent extent_of(const YamlNode& map) const {
-    const std::size_t at = text_.dash_before(map);
-    const std::size_t first = text_.line_at(at);
-    const std::size_t dash = at - text_.start_of(first);
-    std::size_t last = map.flow ? map.end.line : text_.last_line_of(first, dash);
-    // The last lines of a `|` text can look like comments.
-    for (const YamlNode::Entry& entry : map.entries) {
-      if (entry.value->kind != YamlNode::Kind::scalar) continue;
-      const std::size_t end = text_.offset(entry.value->end);
-      last = std::max(last, text_.line_at(text_.content().find_last_not_of(" \r\n", end - 1)));
-    }
-    return {first, last, dash};
-  }
-
-  // Of two blank lines that would meet, one goes.
-  TextEdit erase_block_item(const YamlNode& map) const {
-    const Extent extent = extent_of(map);
-    const bool is_set_apart = text_.is_blank(extent.first - 1) && text_.is_blank(extent.last + 1);
-    return text_.erase_lines(extent.first - (is_set_apart ? 1 : 0), extent.last);
-  }
-
   std::vector<TextEdit> edits_of(const Positions& positions) const {
     std::vector<TextEdit> edits;
-    std::map<const YamlNode::Entry*, std::size_t> deleted;
+    std::map<const YamlNode::Entry*, std::vector<ItemLines>> deleted;
     for (const std::size_t i : positions) {
       edits.insert(edits.end(), edits_[i].begin(), edits_[i].end());
-      if (rules_[i].narrowing->rules.empty()) ++deleted[items_[i].skips];
+      if (!rules_[i].narrowing->rules.empty() || items_[i].skips->value->flow) continue;
+      deleted[items_[i].skips].push_back(lines_of_item(text_, *items_[i].map));
     }
-    for (const auto& [skips, count] : deleted) {
-      if (skips->value->flow || count < skips->value->items.size()) continue;
+    for (const auto& [skips, items] : deleted) {
+      std::ranges::move(erase_items(text_, items), std::back_inserter(edits));
+      if (items.size() < skips->value->items.size()) continue;
       edits.push_back({text_.past_colon(*skips->key), text_.past_colon(*skips->key), " []"});
     }
     return text_.ordered(std::move(edits));
@@ -149,6 +127,7 @@ class ManifestEditor {
   const ManifestFile& file_;
   std::span<const RuleEdit> rules_;
   Refusals& refusals_;
+  bool is_utf16_ = file_.content.find('\0') != std::string::npos;
   YamlText text_;
   YamlFile yaml_;
   std::vector<Item> items_;                   // for each rule

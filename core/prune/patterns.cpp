@@ -27,6 +27,27 @@ bool is_within_one_suite(const Glob& glob) {
 
 std::string_view suite_of(std::string_view name) { return name.substr(0, name.find('.') + 1); }
 
+// Puts `Run/7` before `Run/17`, as people would.
+std::vector<std::string_view> in_natural_order(const Names& names) {
+  constexpr std::string_view digits = "0123456789";
+  std::vector<std::pair<std::string, std::string_view>> keyed;
+  for (const std::string_view name : names) {
+    std::string key;
+    for (std::size_t at = 0; at < name.size();) {
+      const std::size_t length = std::min(name.find_first_not_of(digits, at), name.size()) - at;
+      if (length > 0) key += fmt::format("{:03}", length);
+      key += name.substr(at, std::max<std::size_t>(length, 1));
+      at += std::max<std::size_t>(length, 1);
+    }
+    keyed.emplace_back(std::move(key), name);
+  }
+  std::ranges::sort(keyed);
+  std::vector<std::string_view> ordered;
+  ordered.reserve(keyed.size());
+  for (const auto& [key, name] : keyed) ordered.push_back(name);
+  return ordered;
+}
+
 // Patterns in the order of adding, each once.
 class PatternList {
  public:
@@ -54,11 +75,11 @@ class Rewriter {
     if (known && kept.empty()) return healed_.add(glob);
     const bool listed = known && kept.size() <= std::max(healed.size(), short_list);
     if (listed) {
-      for (const std::string_view name : kept) test_.add(Glob::for_test(name));
+      for (const std::string_view name : in_natural_order(kept)) test_.add(Glob::for_test(name));
     } else {
       test_.add(glob);
     }
-    for (const std::string_view name : healed) {
+    for (const std::string_view name : in_natural_order(healed)) {
       const Glob exemption = exemption_for(name);
       healed_.add(exemption);
       if (!listed) exempt_.add(exemption);

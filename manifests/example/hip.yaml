@@ -21,6 +21,7 @@ skips:
     reason: The sum stops growing at 2048
     issue: https://example.org/tinygpu/issues/13
 
+  # These tests still run. Only this one failure of theirs is tolerated.
   - test: "Scale/*.KeepsSubnormals"
     arch: [gfx90a, gfx1100]
     dtype: f16

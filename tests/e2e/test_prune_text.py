@@ -33,6 +33,43 @@ CASES = {
               reason: café
               issue: untracked
         """,
+    "a remark goes with all the rules that it can be about": f"""
+          skips:
+          - {{test: Needed.*, {WHY}}}
+        -
+        - # These were fixed long ago, but nobody
+        - # has taken them out.
+        - - {{test: Healed.*, arch: gfx1100, {WHY}}}
+        -
+        - - {{test: Healed.a, arch: gfx1100, {WHY}}}
+
+          # This one is still needed.
+          - {{test: Needed.a, {WHY}}}
+        -
+        - # This one is the last.
+        - - {{test: "Healed.?", arch: gfx1100, {WHY}}}
+        """,
+    "a comment that may be about other rules stays": f"""
+          skips:
+          # Please keep this list sorted.
+        - - {{test: Healed.*, arch: gfx1100, {WHY}}}
+
+          # All of these wait for the new compiler.
+        - - {{test: Healed.a, arch: gfx1100, {WHY}}}
+
+          - {{test: Needed.*, {WHY}}}
+          # See the rule above, too.
+        - - {{test: "Healed.?", arch: gfx1100, {WHY}}}
+
+          # FFT kernels
+        - - {{test: "Healed.*a", arch: gfx1100, {WHY}}}
+
+          # --- Rules for the new solver ---
+        - - {{test: "Healed.a*", arch: gfx1100, {WHY}}}
+
+          # - {{test: Old.*, {WHY}}}
+        - - {{test: "Healed.?*", arch: gfx1100, {WHY}}}
+        """,
     "the last rule leaves an empty list": """
         - skips:  # none are wanted
         - -
