@@ -43,8 +43,8 @@ EnvironmentChanges SettingFlags::as_variables() const {
   return variables;
 }
 
-Settings SettingFlags::read_with_source() const {
-  Settings settings = read();
+Settings SettingFlags::read_with_source(const SettingTexts& built_in) const {
+  Settings settings = read_settings(given(), built_in);
   if (settings.source.empty()) {
     throw InputError("no source of rules; give --source or set SKIPBOOK_SOURCE");
   }

@@ -20,7 +20,7 @@ class SettingFlags {
   // The flags over the variables. Throws InputError.
   Settings read() const;
   // Likewise, for a command that makes no sense without a source.
-  Settings read_with_source() const;
+  Settings read_with_source(const SettingTexts& built_in = {}) const;
 
   // The flags that were given, as variables for a child.
   EnvironmentChanges as_variables() const;

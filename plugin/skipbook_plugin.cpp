@@ -254,8 +254,15 @@ bool enable(const BuiltIn& built_in) noexcept {
   return true;
 }
 
+// In one piece and between marks, so that `skipbook audit` finds them in the program's file.
+constexpr const char* marked_settings =
+    "skipbook-built-in\0" SKIPBOOK_SOURCE "\0" SKIPBOOK_PROJECT "\0" SKIPBOOK_BACKEND "\0end";
+constexpr const char* built_in_source = marked_settings + sizeof("skipbook-built-in");
+constexpr const char* built_in_project = built_in_source + sizeof(SKIPBOOK_SOURCE);
+constexpr const char* built_in_backend = built_in_project + sizeof(SKIPBOOK_PROJECT);
+
 [[maybe_unused]] const bool enabled =
-    enable({SKIPBOOK_SOURCE, SKIPBOOK_PROJECT, SKIPBOOK_BACKEND, SKIPBOOK_EXECUTABLE,
+    enable({built_in_source, built_in_project, built_in_backend, SKIPBOOK_EXECUTABLE,
             SKIPBOOK_HAS_SNAPSHOT, SKIPBOOK_IS_INHERITED});
 
 }  // namespace

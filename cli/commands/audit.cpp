@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/setting_flags.h"
+#include "client/binary/program_file.h"
 #include "core/base/text.h"
 #include "core/evidence/evidence_json.h"
 
@@ -103,7 +104,8 @@ class AuditCommand : public Command {
                                                     .start = from_seconds(start_timeout_)}},
                                .unsupported = unsupported_};
     ProgressBar bar("listing tests");
-    return {command_, settings_.read_with_source(), options, bar.callback()};
+    return {command_, settings_.read_with_source(built_in_settings(command_)), options,
+            bar.callback()};
   }
 
   std::vector<std::string> command_;

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/inventory/read.h"
 
 namespace skipbook {
@@ -35,24 +34,13 @@ ProcessSpec watchable(ProcessSpec spec, const GtestFlags& flags) {
   return spec;
 }
 
-// After a skip in a global set-up, a report calls every test passed, but gives it no start time.
 std::optional<Outcome> outcome_in_report(const TestRecord& test) {
   if (test.outcome == TestOutcome::failed) return Outcome::failed;
   if (test.outcome == TestOutcome::skipped) return Outcome::skipped;
-  if (test.outcome != TestOutcome::passed) return std::nullopt;
-  const std::string_view start = property(test.details, "timestamp");
-  return start.starts_with("1970-") || start.starts_with("1969-") ? Outcome::skipped
-                                                                  : Outcome::passed;
+  return test.outcome == TestOutcome::passed ? std::optional(Outcome::passed) : std::nullopt;
 }
 
 }  // namespace
-
-EnvironmentChanges without_rules() {
-  return {{"SKIPBOOK_SOURCE", "none"},
-          {"SKIPBOOK_REQUIRED", std::nullopt},
-          {"SKIPBOOK_REVISION", std::nullopt},
-          {"SKIPBOOK_UNSKIP", std::nullopt}};
-}
 
 Attempt::Attempt(const TestBinary& binary, const TestChooser& chooser, const Inventory& tests,
                  Batch batch, TimeLimits limits)
@@ -112,9 +100,7 @@ bool Attempt::is_suspect(const InventoryTest& test) const {
 }
 
 std::string Attempt::ending() const {
-  const std::string_view errors = trim(last_errors_);
-  return (exit_ ? exit_->text() : "ran out of time") +
-         (errors.empty() ? "" : ": " + printable(errors.substr(errors.rfind('\n') + 1)));
+  return (exit_ ? exit_->text() : "ran out of time") + last_words(last_errors_);
 }
 
 Findings Attempt::findings() const {

@@ -31,9 +31,6 @@ struct Findings {
   bool set_up_failed = false;  // no test can be judged
 };
 
-// The binary's own rules are off in this environment, so that the plugin skips and tolerates none.
-EnvironmentChanges without_rules();
-
 class Attempt {
  public:
   // Starts the process. The destructor ends it, and all that it started. Throws InputError.

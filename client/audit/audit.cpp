@@ -8,16 +8,14 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/evidence/selection.h"
+#include "core/upload/run_header.h"
 
 namespace skipbook {
 namespace {
 
-// A run probes only for what its rules need. Evidence must say in full where it was gathered.
 Device whole_device(const Settings& settings) {
   Detector detector({.stated = settings.stated, .index = settings.device});
-  for (const std::string_view fact : {"backend", "arch", "rocm", "cuda", "gpus", "memory"}) {
-    detector.learn(fact);
-  }
+  detector.learn_all();
   if (!detector.device().facts.backend) {
     throw InputError("no GPU runtime was found, so no rule applies; state --arch or --backend");
   }
@@ -63,8 +61,10 @@ void Auditor::list(const ProgressCallback& progress) {
   Selection selection(rules(), device_.facts);
   ShardDealer dealer(binary_.flags());
   std::unordered_set<std::string_view> names;
+  const auto start = std::chrono::steady_clock::now();
   const auto add = [&](const TestRecord& test) {
     const std::size_t position = tests_.size();
+    if (position == 0) options_.trial.start_up = std::chrono::steady_clock::now() - start;
     tests_.add_without_params(test);
     const auto deal = dealer.deal(test.suite.name, test.name);
     if (!selection.wants(test.view()) || !names.insert(tests_[position].name()).second) return;
@@ -99,7 +99,7 @@ std::vector<std::string> Auditor::status() const {
 }
 
 Auditor::Result Auditor::run(const StopSignals& signals, const ProgressCallback& progress) {
-  const auto started = std::chrono::system_clock::now().time_since_epoch();
+  const UnixMilliseconds started = unix_now_ms();
   TrialResult trial =
       run_trial(binary_, tests_, listing_, chosen_, options_.trial, signals, progress);
   for (std::size_t i = 0; i < positions_.size(); ++i) {
@@ -109,7 +109,7 @@ Auditor::Result Auditor::run(const StopSignals& signals, const ProgressCallback&
     }
   }
   return {{.id = random_id(),
-           .started = started / std::chrono::milliseconds(1),
+           .started = started,
            .project = decider_.settings().project,
            .revision = decider_.sourced().snapshot.rule_set.revision,
            .interrupted = signals.received() != 0 || !trial.failure.empty(),

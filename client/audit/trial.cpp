@@ -54,8 +54,10 @@ class Trial {
       if (retired_.contains(test)) continue;
       (failed_.contains(test) ? troubled : sound).push_back(test);
     }
-    queue_in_parts(troubled, options_.jobs);
-    queue_in_parts(sound, options_.jobs);
+    for (const Batch* batch : {&troubled, &sound}) {
+      queue_in_parts(*batch,
+                     std::max(options_.jobs, chooser_.cheapest_parts(*batch, options_.start_up)));
+    }
   }
 
   // At the front, so that the search for a culprit goes deep first.
@@ -136,8 +138,8 @@ class Trial {
     History& history = result_.histories[test];
     if (outcome == Outcome::passed) passed_.insert(test);
     if (is_failure(outcome)) failed_.insert(test);
-    // It cannot heal in this audit, and each further round would cost the whole wait.
-    if (outcome == Outcome::timed_out) retired_.insert(test);
+    // It cannot heal in this audit, and each further round would cost a start-up or the whole wait.
+    if (outcome == Outcome::crashed || outcome == Outcome::timed_out) retired_.insert(test);
     if (is_failure(outcome) || !failed_.contains(test)) history.record(outcome);
     history.flaky = passed_.contains(test) && failed_.contains(test);
   }

@@ -14,6 +14,7 @@ struct TrialOptions {
   std::size_t repeat = 0;
   std::size_t jobs = 0;
   TimeLimits limits{};
+  std::chrono::duration<double> start_up{};  // of the binary, as far as it is known
 };
 
 struct TrialResult {

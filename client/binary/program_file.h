@@ -2,6 +2,10 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
+
+#include "client/settings.h"
 
 namespace skipbook {
 
@@ -11,5 +15,9 @@ bool is_program(const std::filesystem::path& path);
 
 // Whether this is a compiled program with the plugin linked in.
 bool has_plugin(const std::filesystem::path& path);
+
+// What the build gave the plugin of the command's program, which may follow a launcher: a project,
+// a backend, and a source or else the snapshot beside it. Nothing if several copies differ.
+SettingTexts built_in_settings(const std::vector<std::string>& command);
 
 }  // namespace skipbook

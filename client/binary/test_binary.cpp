@@ -13,16 +13,19 @@
 #include "core/inventory/read.h"
 
 namespace skipbook {
-namespace {
 
-// The last line is where a loader or a driver says what is wrong.
+EnvironmentChanges without_rules() {
+  return {{"SKIPBOOK_SOURCE", "none"},
+          {"SKIPBOOK_REQUIRED", std::nullopt},
+          {"SKIPBOOK_REVISION", std::nullopt},
+          {"SKIPBOOK_UNSKIP", std::nullopt}};
+}
+
 std::string last_words(std::string_view errors) {
   errors = trim(errors);
   if (errors.empty()) return "";
   return ": " + printable(errors.substr(errors.rfind('\n') + 1, 400));
 }
-
-}  // namespace
 
 TestBinary::TestBinary(std::vector<std::string> command)
     : command_(std::move(command)), flags_(command_) {}

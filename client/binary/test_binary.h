@@ -12,6 +12,13 @@
 
 namespace skipbook {
 
+// The binary's own rules are off in this environment, so that a plugin skips and tolerates none.
+EnvironmentChanges without_rules();
+
+// ": " and the last line of a program's errors, where a loader or a driver says what is wrong. Safe
+// to print, and empty if there is none.
+std::string last_words(std::string_view errors);
+
 class TestBinary {
  public:
   // The program started, but gave no list of tests.

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "core/base/file.h"
@@ -14,6 +15,8 @@ namespace {
 // A pattern with `*` is tried on every test, and this many tries take about a second.
 constexpr std::size_t affordable_tries = 50'000'000;
 constexpr std::size_t longest_filter_argument = 2000;
+constexpr double filter_bytes_a_second = 1e10;
+constexpr double least_start_seconds = 1;  // a listing is quick, but does not open the GPU
 
 // A build with Abseil has no --gtest_flagfile, so a short filter does without.
 std::string filter_argument(const std::string& filter, const std::filesystem::path& folder) {
@@ -89,27 +92,42 @@ std::optional<NamePatterns> TestChooser::patterns_to_drop(
   return dropped.exact ? std::optional(std::move(dropped)) : std::nullopt;
 }
 
-ChosenRun TestChooser::choose(std::span<const std::size_t> chosen,
-                              const std::filesystem::path& folder, TestsForm report_form) const {
+TestChooser::Filter TestChooser::filter_for(std::span<const std::size_t> chosen) const {
   std::vector<bool> is_chosen(tests_.size());
   for (const std::size_t i : chosen) is_chosen.at(i) = true;
   const NamePatterns kept = patterns_to_keep(is_chosen);
   const std::optional<NamePatterns> dropped = patterns_to_drop(is_chosen);
-
-  ChosenRun run;
-  if (dropped && (!kept.exact || dropped->patterns.size() <= kept.patterns.size())) {
-    run.spec = binary_.spec();
-    if (!dropped->patterns.empty()) {
-      const std::string own = binary_.flags().filter().value_or("*");
-      const char joint = own.find('-') == std::string::npos ? '-' : ':';
-      run.spec.command.push_back(filter_argument(
-          fmt::format("{}{}{}", own, joint, fmt::join(dropped->patterns, ":")), folder));
-    }
-  } else {
-    run.spec = binary_.unsharded_spec();
-    run.spec.command.push_back(
-        filter_argument(fmt::format("{}", fmt::join(kept.patterns, ":")), folder));
+  if (!dropped || (kept.exact && kept.patterns.size() < dropped->patterns.size())) {
+    return {fmt::format("{}", fmt::join(kept.patterns, ":")), true};
   }
+  if (dropped->patterns.empty()) return {};
+  const std::string own = binary_.flags().filter().value_or("*");
+  const char joint = own.find('-') == std::string::npos ? '-' : ':';
+  return {fmt::format("{}{}{}", own, joint, fmt::join(dropped->patterns, ":"))};
+}
+
+std::size_t TestChooser::cheapest_parts(std::span<const std::size_t> chosen,
+                                        std::chrono::duration<double> start_up) const {
+  const double start_seconds = std::max(start_up.count(), least_start_seconds);
+  std::size_t best = 1;
+  double least = std::numeric_limits<double>::infinity();
+  for (std::size_t parts = 1;
+       parts <= chosen.size() && static_cast<double>(parts) * start_seconds < least; parts *= 2) {
+    const std::size_t size = chosen.size() / parts;
+    const Filter middle = filter_for(chosen.subspan((chosen.size() - size) / 2, size));
+    const std::size_t copied = chosen.size() * (middle.text ? middle.text->size() : 0);
+    const double seconds = (static_cast<double>(parts) * start_seconds) +
+                           (static_cast<double>(copied) / filter_bytes_a_second);
+    if (seconds < least) std::tie(best, least) = std::pair(parts, seconds);
+  }
+  return best;
+}
+
+ChosenRun TestChooser::choose(std::span<const std::size_t> chosen,
+                              const std::filesystem::path& folder, TestsForm report_form) const {
+  const Filter filter = filter_for(chosen);
+  ChosenRun run{.spec = filter.replaces_sharding ? binary_.unsharded_spec() : binary_.spec()};
+  if (filter.text) run.spec.command.push_back(filter_argument(*filter.text, folder));
   const std::string format = report_form == TestsForm::json && writes_json_ ? "json" : "xml";
   run.report = folder / ("report." + format);
   std::filesystem::remove(run.report);

@@ -1,6 +1,7 @@
 // Makes a binary run a chosen set of its tests, through the shortest filter that is exact.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -46,7 +47,17 @@ class TestChooser {
   ChosenRun choose(std::span<const std::size_t> chosen, const std::filesystem::path& folder,
                    TestsForm report_form = TestsForm::xml) const;
 
+  // GoogleTest copies its filter for each test that runs, so very many scattered tests are quicker
+  // in several processes, each with a stretch of `chosen`. `start_up` is what one more costs.
+  std::size_t cheapest_parts(std::span<const std::size_t> chosen,
+                             std::chrono::duration<double> start_up) const;
+
  private:
+  struct Filter {
+    std::optional<std::string> text;  // none if the user's own will do
+    bool replaces_sharding = false;
+  };
+  Filter filter_for(std::span<const std::size_t> chosen) const;
   NamePatterns patterns_for(std::span<const Want> wants, std::size_t most_prefixes,
                             std::string_view reserved) const;
   NamePatterns patterns_to_keep(const std::vector<bool>& is_chosen) const;

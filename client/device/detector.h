@@ -47,6 +47,10 @@ class Detector {
   // Looks for a fact by name, in a child process and under a deadline, unless it is known or was
   // looked for before. It may learn others on the way. Returns whether the facts changed.
   bool learn(std::string_view fact);
+  // For evidence, which must say in full where it was gathered.
+  void learn_all() {
+    for (const char* fact : {"backend", "arch", "rocm", "cuda", "gpus", "memory"}) learn(fact);
+  }
 
   const Device& device() const { return device_; }
 

@@ -44,10 +44,7 @@ class WrappedRun {
   ChosenRun choose(std::span<const std::size_t> tests, const TemporaryFolder& folder) const {
     ChosenRun run = chooser_.choose(tests, folder.path(), report_ ? report_->form : TestsForm::xml);
     // A plugin behind a launcher or in a library has nothing left to do.
-    run.spec.environment["SKIPBOOK_SOURCE"] = "none";
-    for (const char* name : {"SKIPBOOK_REQUIRED", "SKIPBOOK_REVISION", "SKIPBOOK_UNSKIP"}) {
-      run.spec.environment[name] = std::nullopt;
-    }
+    run.spec.environment.merge(without_rules());
     signals_.throw_if_received();
     return run;
   }

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from audits import audit, audited, every_version, outcomes, plan
 from manifests import manifest, rule
-from programs import SKIPBOOK, skipbook
+from programs import BUILD, ROOT, SKIPBOOK, TEST_BIN, skipbook
 from servers import wait_for
 from unplugged import ran, unplugged
 
@@ -66,6 +66,18 @@ def test_a_forgotten_project_does_not_read_as_nothing_healed() -> None:
     manifest(rule("A.*"), project="lib")
     result = skipbook("audit", *ON_GFX1100, "--", audited(), expect=2, **plan("A.a"))
     assert "such as 'lib'; give --project" in result.stderr
+
+
+def test_what_the_build_gave_the_plugin_needs_no_stating() -> None:
+    command = ("audit", "--json", "--arch=gfx1100", "--repeat=1")
+    example = ("--source", ROOT / "manifests", "--", "env", BUILD / "examples/basic/example_tests")
+    assert json.loads(skipbook(*command, *example).stdout)["project"] == "example"
+    assert json.loads(skipbook(*command, "--project=mine", *example).stdout)["project"] == "mine"
+    with_snapshot = skipbook(*command, "--", TEST_BIN / "plugin_suite_copied")
+    assert "plugin_suite_copied.skipbook.json" in with_snapshot.stderr
+    assert outcomes(json.loads(with_snapshot.stdout))
+    in_doubt = skipbook(*command, "--", TEST_BIN / "plugin_suite_two_projects", expect=2)
+    assert "no source of rules" in in_doubt.stderr
 
 
 def test_an_unknown_arch_is_said_to_audit_and_prune_nothing() -> None:
@@ -185,6 +197,21 @@ def test_many_tests_share_a_process(jobs: str, processes: int) -> None:
     result = audit([f"A.t{n}" for n in range(5000)], "--jobs", jobs)
     assert f"processes: {processes}\n" in result["stderr"]
     assert len(ran()) == 3 * 500
+
+
+def test_a_crash_costs_one_start_up_whatever_the_repeats() -> None:
+    cover_all()
+    result = audit(["A.a abort", "A.b", "A.c abort", "A.d"], "--repeat", "5")
+    assert "processes: 7\n" in result["stderr"]
+    assert (ran().count("A.a"), ran().count("A.b")) == (1, 5)
+
+
+def test_a_very_long_filter_is_shared_out_among_processes() -> None:
+    manifest(rule("A.*_0*"))
+    names = [f"A.t{n}_{n % 2}{'x' * 150}" for n in range(40_000)]
+    result = audit(names, "--repeat", "1")
+    assert int(result["stderr"].rsplit("processes: ")[1]) > 1
+    assert sorted(ran()) == sorted(names[::2])
 
 
 def test_the_plugin_tolerates_nothing_during_an_audit() -> None:
