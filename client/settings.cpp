@@ -14,11 +14,10 @@
 namespace skipbook {
 namespace {
 
-template <class Parse>
-std::vector<std::string> parse_list(std::string_view text, Parse parse) {
+std::vector<std::string> parse_list(std::string_view text) {
   std::vector<std::string> items;
   for (const std::string_view item : split(text, ',')) {
-    if (!item.empty()) items.emplace_back(parse(item));
+    if (!item.empty()) items.emplace_back(item);
   }
   return items;
 }
@@ -54,7 +53,7 @@ constexpr auto setting_table = std::to_array<Setting>({
     {"project", "Which project this is",
      [](Settings& s, Text text) { s.project = parse_project(text); }},
     {"labels", "The run's labels, separated by commas",
-     [](Settings& s, Text text) { s.stated.labels = parse_list(text, parse_label); }},
+     [](Settings& s, Text text) { s.stated.labels = parse_labels(text); }},
     {"backend", "hip, cuda or cpu, instead of detecting it",
      [](Settings& s, Text text) { s.stated.backend = parse_backend(text); }},
     {"arch", "The device's arch, instead of detecting it",
@@ -70,7 +69,7 @@ constexpr auto setting_table = std::to_array<Setting>({
     {"revision", "Use exactly this revision",
      [](Settings& s, Text text) { s.revision = parse_revision(text); }},
     {"unskip", "Rule ids or issues to ignore, separated by commas",
-     [](Settings& s, Text text) { s.unskip = parse_list(text, trim); }},
+     [](Settings& s, Text text) { s.unskip = parse_list(text); }},
     {"required", "Stop unless the rules are current and every needed fact is known",
      [](Settings& s, Text text) { s.required = parse_switch(text); }},
     {"timeout", "Seconds for the whole fetch (default 3)",

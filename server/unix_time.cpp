@@ -8,6 +8,8 @@ namespace skipbook {
 
 UnixTime unix_now() { return std::time(nullptr); }
 
+std::string date_of(UnixTime time) { return fmt::format("{:%Y-%m-%d}", fmt::gmtime(time)); }
+
 std::string iso_time(UnixTime time) {
   return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(time));
 }

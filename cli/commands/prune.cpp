@@ -8,7 +8,8 @@
 
 #include "cli/command.h"
 #include "cli/setting_flags.h"
-#include "client/http/http.h"
+#include "client/audit/saved_audits.h"
+#include "client/http/report_request.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/evidence/evidence_json.h"
@@ -19,9 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 namespace json = boost::json;
-
-// A server needs far longer to gather evidence than to hand out rules.
-constexpr std::chrono::minutes evidence_timeout{5};
 
 std::string_view name_of(PrunedRule::Fate fate) {
   constexpr std::array<std::string_view, 3> names{"deleted", "narrowed", "left_alone"};
@@ -43,32 +41,11 @@ Evidence fetch_evidence(const Settings& settings) {
     throw InputError("there is no evidence; give --audit FILE, or a server's URL as --source");
   }
   const ServerUrl server(settings.source);
-  HttpRequest request{.route = "/stale",
-                      .parameters = {{"evidence", "1"}},
-                      .token = settings.token,
-                      .timeout = evidence_timeout,
-                      .max_answer_bytes = max_evidence_bytes};
-  if (!settings.project.empty()) request.parameters.emplace_back("project", settings.project);
-  const HttpAnswer answer = send(server, request);
-  if (answer.status != 200) {
-    throw InputError(fmt::format("{} gave no evidence: {}", server.shown(), answer.problem()));
-  }
-  return parse_evidence(answer.body, "the answer of " + server.shown());
-}
-
-Evidence read_audits(const std::vector<std::string>& paths, const std::string& project) {
-  std::vector<Audit> audits;
-  for (const std::string& path : paths) {
-    Audit audit = parse_audit(
-        path == "-" ? read_standard_input(max_evidence_bytes) : read_file(path, max_evidence_bytes),
-        printable(path));
-    if (!project.empty() && audit.project != project) {
-      throw InputError(
-          fmt::format("{} is not an audit of the project {}", printable(path), quote(project)));
-    }
-    audits.push_back(std::move(audit));
-  }
-  return combine(std::move(audits));
+  ServerUrl::Parameters parameters{{"evidence", "1"}};
+  if (!settings.project.empty()) parameters.emplace_back("project", settings.project);
+  return parse_evidence(
+      [&](const TextSink& sink) { get_report(server, "/stale", parameters, settings, sink); },
+      "the answer of " + server.shown());
 }
 
 json::object plan_json(const PrunePlan& plan) {
@@ -101,9 +78,13 @@ class PruneCommand : public Command {
  public:
   void declare(Flags& flags) override {
     flags.add("manifests", manifests_, "A manifest folder or file").required();
-    flags.add("--audit", audits_, "What `audit --json` printed; without it, the server is asked")
+    flags
+        .add(
+            "--audit", audits_,
+            "What `audit --json` printed, or - for standard input; without it, the server is asked")
         .shown_as("FILE");
-    settings_.declare(flags, {"source", "project", "token"});
+    settings_.declare_as(flags, "source", "The URL of the server that has the evidence");
+    settings_.declare(flags, {"project", "token"});
     flags.add("--all-binaries", all_binaries_, "The audits cover every test binary of the project");
     flags.add("--all-devices", all_devices_,
               "The evidence covers every arch and version that the project runs on");
@@ -150,7 +131,7 @@ class PruneCommand : public Command {
     fs::path root = fs::canonical(".");
     const fs::path way = fs::relative(manifests_, root);
     if ((way.empty() || *way.begin() == "..") && !plan.files.empty()) {
-      root = fs::canonical(folder());
+      root = fs::canonical("." / folder());
       if (!write_) say("the patch applies in " + printable(root.string()));
     }
     std::string patch;

@@ -38,8 +38,10 @@ class ReportCommand : public Command {
              "XML or JSON reports, results of `audit --json`, or test binaries to list; - is "
              "standard input")
         .required();
-    settings_.declare(flags, {"source", "token", "project", "backend", "arch", "rocm", "cuda", "os",
-                              "labels", "device"});
+    settings_.declare_as(flags, "source",
+                         "The URL of the server to upload to, or 'none' for --max-skipped alone");
+    settings_.declare(
+        flags, {"token", "project", "backend", "arch", "rocm", "cuda", "os", "labels", "device"});
     flags.add("--branch", branch_, "Instead of asking the CI's variables or git").shown_as("NAME");
     flags.add("--commit", commit_, "Likewise").shown_as("ID");
     flags.add("--binary", binary_, "Which test binary the reports are of, if they do not say")
@@ -60,7 +62,7 @@ class ReportCommand : public Command {
   int run() override {
     const Settings settings = settings_.read();
     const double limit = max_skipped_.empty() ? 100 : parse_percent(max_skipped_);
-    std::optional<Batch> batch;
+    std::optional<RunBatch> batch;
     if (is_url(settings.source)) {
       checkout_ = find_checkout(branch_, commit_);
       batch.emplace(StatedRun{settings, checkout_, binary_, complete_, all_binaries_});
@@ -79,7 +81,7 @@ class ReportCommand : public Command {
   }
 
  private:
-  static void read(const std::string& path, std::optional<Batch>& batch, SkipShare& share) {
+  static void read(const std::string& path, std::optional<RunBatch>& batch, SkipShare& share) {
     ProgressBar bar("Reading " + printable(path));
     const TestCallback each = [&](const TestRecord& test) { share.add(test); };
     const RunHeader header =
@@ -92,12 +94,8 @@ class ReportCommand : public Command {
   void upload(const ServerUrl& server, std::string_view token, const PreparedRun& run) {
     const auto timeout =
         std::chrono::milliseconds(static_cast<std::int64_t>(upload_timeout_ * 1000));
-    Receipt receipt;
-    try {
-      receipt = send_run(server, token, run.body, timeout);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", printable(run.origin), error.what()));
-    }
+    Receipt receipt =
+        at_place(printable(run.origin), [&] { return send_run(server, token, run.body, timeout); });
     if (!receipt.counts && !checkout_.doubt.empty())
       receipt.why_not += fmt::format(" ({}; see --branch)", checkout_.doubt);
     const RunHeader& header = run.header;

@@ -4,11 +4,10 @@
 
 #include "cli/command.h"
 #include "cli/setting_flags.h"
+#include "client/audit/saved_audits.h"
 #include "client/http/report_request.h"
 #include "client/rules/source.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/evidence/evidence_json.h"
 #include "core/evidence/stale_report.h"
 #include "core/match/matcher.h"
 
@@ -26,15 +25,7 @@ std::string ask_server(const Settings& settings) {
 }
 
 std::string judge_audits(Settings settings, const std::vector<std::string>& paths) {
-  std::vector<Audit> audits;
-  audits.reserve(paths.size());
-  for (const std::string& path : paths)
-    audits.push_back(parse_audit(read_file(path, max_evidence_bytes), printable(path)));
-  const Evidence evidence = combine(std::move(audits));
-  if (!settings.project.empty() && settings.project != evidence.project) {
-    throw InputError(fmt::format("the audits are of the project {}, not {}",
-                                 quote(evidence.project), quote(settings.project)));
-  }
+  const Evidence evidence = read_audits(paths, settings.project);
   settings.project = evidence.project;
   settings.required = true;  // else an outage would read as nothing to report
   const SourcedRules sourced = get_rules(settings);
@@ -51,7 +42,9 @@ class StaleCommand : public Command {
   void declare(Flags& flags) override {
     settings_.declare(flags, {"source", "project", "token"});
     flags
-        .add("--audit", audits_, "Judge on these results of `audit --json`, not on a server's runs")
+        .add(
+            "--audit", audits_,
+            "Judge on these results of `audit --json`, not on a server's runs; - is standard input")
         .shown_as("FILE");
     flags.add("--all", all_, "Also show the rules that are still needed, flaky or not audited");
     flags.add("--json", json_, "Print JSON, which has every rule");

@@ -68,7 +68,7 @@ void Auditor::list(const ProgressCallback& progress) {
     tests_.add_without_params(test);
     const auto deal = dealer.deal(test.suite.name, test.name);
     if (!selection.wants(test.view()) || !names.insert(tests_[position].name()).second) return;
-    observation_.tests.push_back({test.name, test.type_param, test.value_param, test.param_cut});
+    observation_.tests.push_back({.test = known_test(test.view())});
     positions_.push_back(position);
     const auto hits = decider_.decide(test.view());
     if (hits.empty() || !deal.ours || !deal.runnable) return;

@@ -18,13 +18,20 @@ namespace skipbook {
 namespace {
 
 struct Sink {
+  CURL* curl;
+  const HttpRequest* request;
   std::string* body;
-  std::size_t limit;
 };
 
 std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t size, void* target) {
   const Sink& sink = *static_cast<Sink*>(target);
-  if (sink.body->size() + size > sink.limit) return 0;
+  long status = 0;
+  curl_easy_getinfo(sink.curl, CURLINFO_RESPONSE_CODE, &status);
+  if (sink.request->receiver && status == 200) {
+    sink.request->receiver({bytes, size});
+    return size;
+  }
+  if (sink.body->size() + size > sink.request->max_answer_bytes) return 0;
   sink.body->append(bytes, size);
   return size;
 }
@@ -124,7 +131,7 @@ HttpAnswer send(const ServerUrl& server, const HttpRequest& request) {
     headers.reset(curl_slist_append(headers.release(), header.c_str()));
   }
   HttpAnswer answer;
-  Sink sink{&answer.body, request.max_answer_bytes};
+  Sink sink{curl, &request, &answer.body};
   std::array<char, CURL_ERROR_SIZE> message{};
   curl_easy_setopt(curl, CURLOPT_URL, server.to(request.route, request.parameters).c_str());
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
@@ -151,8 +158,8 @@ HttpAnswer send(const ServerUrl& server, const HttpRequest& request) {
   const CURLcode code = curl_easy_perform(curl);
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, nullptr);
   if (code == CURLE_WRITE_ERROR) {
-    return {.failure =
-                fmt::format("the answer is over the limit of {} MiB", sink.limit / mebibyte)};
+    return {.failure = fmt::format("the answer is over the limit of {} MiB",
+                                   request.max_answer_bytes / mebibyte)};
   }
   if (code != CURLE_OK) {
     answer = {.failure = message[0] != '\0' ? message.data() : curl_easy_strerror(code)};

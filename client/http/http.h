@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,9 @@ struct HttpRequest {
   std::size_t max_answer_bytes = 256 * mebibyte;
   std::optional<std::string_view> body;  // makes it a POST
   std::filesystem::path body_file;       // likewise, and is streamed
+  // Takes the body of a 200 piece by piece, in place of the answer and its limit. It must not
+  // throw.
+  std::function<void(std::string_view)> receiver;
 };
 
 struct HttpAnswer {

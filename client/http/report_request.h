@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -8,9 +9,10 @@
 
 namespace skipbook {
 
-// The body of a route that the server has to work out, so it waits two minutes at the least.
-// Throws InputError.
+// The body of a route that the server has to work out, so it waits five minutes at the least.
+// A `receiver` takes it instead, as in HttpRequest. Throws InputError.
 std::string get_report(const ServerUrl& server, std::string_view route,
-                       ServerUrl::Parameters parameters, const Settings& settings);
+                       ServerUrl::Parameters parameters, const Settings& settings,
+                       const std::function<void(std::string_view)>& receiver = {});
 
 }  // namespace skipbook

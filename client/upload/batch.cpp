@@ -10,23 +10,19 @@
 
 namespace skipbook {
 
-RunHeader Batch::add(const std::string& path, const TestCallback& each,
-                     const ProgressCallback& progress) {
+RunHeader RunBatch::add(const std::string& path, const TestCallback& each,
+                        const ProgressCallback& progress) {
   PreparedRun prepared{.origin = path, .body = folder_.path() / std::to_string(runs_.size())};
   TestLinesFile file(prepared.body);
   const ReadRun run =
       read_run(path, {[&](const TestLine& test) { file.add(test); }, each, progress});
   prepared.tests = file.close();
-  try {
-    prepared.header = complete(run);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", printable(path), error.what()));
-  }
+  prepared.header = at_place(printable(path), [&] { return complete(run); });
   runs_.push_back(std::move(prepared));
   return run.header;
 }
 
-RunHeader Batch::complete(ReadRun run) {
+RunHeader RunBatch::complete(ReadRun run) {
   RunHeader& header = run.header;
   if (const std::string& project = stated_.settings.project; !project.empty()) {
     if (!header.project.empty() && header.project != project) {
@@ -51,7 +47,7 @@ RunHeader Batch::complete(ReadRun run) {
   return header;
 }
 
-std::vector<std::string> Batch::all_binaries() const {
+std::vector<std::string> RunBatch::all_binaries() const {
   std::set<std::string> complete;
   for (const PreparedRun& run : runs_) {
     if (run.header.complete && !run.header.binary.empty()) complete.insert(run.header.binary);
@@ -66,7 +62,7 @@ std::vector<std::string> Batch::all_binaries() const {
   return {complete.begin(), complete.end()};
 }
 
-const std::vector<PreparedRun>& Batch::finish() {
+const std::vector<PreparedRun>& RunBatch::finish() {
   const auto binaries = stated_.all_binaries ? all_binaries() : std::vector<std::string>{};
   for (PreparedRun& run : runs_) {
     run.header.all_binaries = binaries;

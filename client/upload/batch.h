@@ -30,9 +30,10 @@ struct PreparedRun {
 };
 
 // Everything throws InputError.
-class Batch {
+class RunBatch {
  public:
-  explicit Batch(StatedRun stated) : stated_(std::move(stated)), device_(stated_.settings.device) {}
+  explicit RunBatch(StatedRun stated)
+      : stated_(std::move(stated)), device_(stated_.settings.device) {}
 
   // Returns what the file itself says of its run.
   RunHeader add(const std::string& path, const TestCallback& each,

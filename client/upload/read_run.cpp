@@ -39,16 +39,16 @@ std::string results_of(const History& history) {
 }
 
 ReadRun read_audit(const fs::path& file, const std::string& origin, const RunSinks& sinks) {
-  Audit audit = parse_audit(read_file(file, max_evidence_bytes), printable(origin));
-  Observation& seen = audit.observation;
-  for (const TestEvidence& test : seen.tests) {
-    const std::string_view name = test.name;
+  const Audit audit = parse_audit(read_file(file, max_audit_bytes), printable(origin));
+  const Observation& seen = audit.observation;
+  for (const auto& [test, history] : seen.tests) {
+    const std::string_view name = test->name;
     const std::size_t dot = name.find('.');
     if (dot == std::string_view::npos) {
       throw InputError(fmt::format("{}: the test {} has no suite", printable(origin), quote(name)));
     }
-    sinks.line({results_of(test.history), name.substr(0, dot), name.substr(dot + 1),
-                test.type_param, test.value_param, test.param_cut});
+    sinks.line({results_of(history), name.substr(0, dot), name.substr(dot + 1), test->type_param,
+                test->value_param, test->param_cut});
   }
   return {.header = {.id = audit.id,
                      .kind = RunKind::audit,
@@ -57,7 +57,7 @@ ReadRun read_audit(const fs::path& file, const std::string& origin, const RunSin
                      .binary = seen.binary,
                      .facts = seen.facts,
                      .revision = audit.revision,
-                     .listed = std::move(seen.listed)},
+                     .listed = *seen.listed},
           .is_known_partial = true};
 }
 
@@ -98,9 +98,7 @@ class ReportDigest {
       header.project = parse_project(text);
     if (const auto text = recorded("skipbook_revision"); !text.empty())
       header.revision = parse_revision(text);
-    return {std::move(header),
-            recorded("skipbook_complete") == "0" ||
-                run.stated_tests > run.tests + run.failures_outside_tests.size()};
+    return {std::move(header), run.is_partial()};
   }
 
  private:
@@ -141,11 +139,7 @@ ReadRun read_plain_file(const fs::path& file, const std::string& origin, const R
       read_tests(in, origin, each,
                  [&, size = fs::file_size(file, has_no_size)](
                      std::uint64_t done, std::uint64_t /*total*/) { sinks.progress(done, size); });
-  try {
-    return digest.finish(run, written_at(file));
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", printable(origin), error.what()));
-  }
+  return at_place(printable(origin), [&] { return digest.finish(run, written_at(file)); });
 }
 
 }  // namespace

@@ -21,12 +21,6 @@ std::uint64_t parse_amount(std::string_view text) {
   return *amount;
 }
 
-Labels parse_labels(std::string_view text) {
-  Labels labels;
-  for (const std::string_view label : split(text, ',')) labels.push_back(parse_label(label));
-  return labels;
-}
-
 // Each takes what `more` adds to `fact`, and returns false if the two cannot both be true.
 bool merge(Arch& fact, const Arch& more) {
   if (fact.name != more.name) return false;
@@ -81,8 +75,7 @@ std::string merge_facts(Facts& facts, const Facts& more) {
 
 Facts detect(std::optional<Backend> backend, std::optional<int> index) {
   Detector detector({.stated = {.backend = backend}, .index = index});
-  for (const char* fact : {"backend", "arch", "rocm", "cuda", "gpus", "memory"})
-    detector.learn(fact);
+  detector.learn_all();
   return detector.device().facts;
 }
 

@@ -14,6 +14,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -51,14 +52,28 @@ struct History {
   bool operator==(const History&) const = default;
 };
 
-struct TestEvidence {
+// A test apart from how it fared. Parameters are long, so all devices share one copy.
+struct KnownTest {
   std::string name;
   std::string type_param;
   std::string value_param;
   bool param_cut = false;
-  History history;
 
   TestView view() const { return {name, type_param, value_param, param_cut}; }
+  bool operator==(const KnownTest&) const = default;
+};
+
+std::shared_ptr<const KnownTest> known_test(const TestView& test);
+
+// Equal for parameters that differ only in addresses and byte dumps, which change from run to run.
+// With other parameters a test is another one, which has taken over the name. Stored data rests on
+// this.
+std::uint64_t hash_params(std::string_view type_param, std::string_view value_param,
+                          std::uint64_t seed = 0);
+
+struct TestEvidence {
+  std::shared_ptr<const KnownTest> test;
+  History history;
 };
 
 // Values of selection_key.
@@ -66,13 +81,16 @@ using SelectionKeys = std::set<std::string, std::less<>>;
 
 // One binary on one device.
 struct Observation {
-  std::string binary;  // its file name
+  std::string binary;  // its file name; empty for all runs that named none
   Facts facts;
   std::vector<TestEvidence> tests;  // each name once
   // The rules for which `tests` lacks no test of the binary. A rule that has been widened since
-  // has another key, so old evidence cannot pass for complete.
-  SelectionKeys listed;
+  // has another key, so old evidence cannot pass for complete. Many binaries share the same.
+  std::shared_ptr<const SelectionKeys> listed = std::make_shared<SelectionKeys>();
 };
+
+// A binary's name without `.exe`, so that it is the same binary on every system.
+std::string_view binary_stem(std::string_view name);
 
 struct Evidence {
   std::string project;  // empty for none

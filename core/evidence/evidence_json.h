@@ -3,6 +3,7 @@
 #pragma once
 
 #include <boost/json/object.hpp>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,7 +14,11 @@
 namespace skipbook {
 
 constexpr int evidence_format = 1;
-constexpr std::size_t max_evidence_bytes = 1024 * mebibyte;
+constexpr std::size_t max_audit_bytes = 1024 * mebibyte;
+
+// The JSON of evidence repeats each test's parameters for each device, so it is never held whole.
+using TextSink = std::function<void(std::string_view piece)>;
+using TextSource = std::function<void(const TextSink&)>;
 
 // What `audit --json` prints. The judgements are for people and scripts; no reader needs them.
 std::string audit_json(const Audit& audit, std::span<const Judgement> judgements);
@@ -22,11 +27,11 @@ std::string audit_json(const Audit& audit, std::span<const Judgement> judgements
 bool looks_like_audit(std::string_view start);
 
 // What `GET /stale?project=P&evidence=1` answers.
-std::string evidence_json(const Evidence& evidence);
+void write_evidence(const Evidence& evidence, const TextSink& out);
 
 // Both throw InputError, which names the text as `origin`.
 Audit parse_audit(std::string_view json, std::string_view origin);
-Evidence parse_evidence(std::string_view json, std::string_view origin);
+Evidence parse_evidence(const TextSource& json, std::string_view origin);
 
 // The facts that are known, by their keys in a rule. The reader throws InputError.
 boost::json::object facts_json(const Facts& facts);

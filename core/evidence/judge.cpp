@@ -6,15 +6,12 @@
 #include <unordered_map>
 
 #include "core/evidence/reach.h"
+#include "core/evidence/roster.h"
 #include "core/evidence/selection.h"
 #include "core/match/matcher.h"
 
 namespace skipbook {
 namespace {
-
-// A test's name, then its binary's.
-using TestKey = std::pair<std::string_view, std::string_view>;
-using TestsByKey = std::map<TestKey, const TestEvidence*>;
 
 Standing standing_of(const History& history, Action action) {
   if (history.passes >= passes_needed(action)) return Standing::healed;
@@ -24,10 +21,12 @@ Standing standing_of(const History& history, Action action) {
   return history.last == Outcome::skipped ? Standing::skips_itself : Standing::not_audited;
 }
 
-// Of two machines that are one device: a failure counts most, then a pass, then anything at all.
-int weight_of(Standing standing) {
-  constexpr std::array<int, standing_count> weights{3, 2, 0, 1, 4, 5};
-  return weights.at(static_cast<int>(standing));
+// Of two machines that are one device: a failure counts most, until that machine has healed too,
+// since the other's passes may be older. Then comes a pass, and then anything at all.
+int weight_of(const TestJudgement& test) {
+  constexpr std::array<int, standing_count> weights{3, 2, 0, 1, 5, 6};
+  const bool is_recovering = test.standing == Standing::unproven && test.history.broken;
+  return is_recovering ? 4 : weights.at(static_cast<int>(test.standing));
 }
 
 Verdict verdict_of(const DeviceJudgement& device) {
@@ -59,35 +58,23 @@ Verdict verdict_of(const Judgement& judgement) {
 class Judge {
  public:
   Judge(const std::vector<const Rule*>& rules, const Evidence& evidence)
-      : rules_(rules), evidence_(evidence) {
-    for (const Observation& observation : evidence.observations) {
-      if (!observation.facts.backend) continue;
-      Build& build = builds_[*observation.facts.backend];
-      for (const TestEvidence& test : observation.tests) {
-        build.tests[{test.name, observation.binary}] = &test;
-      }
-      build.listed[observation.binary].insert(observation.listed.begin(), observation.listed.end());
-      auto machine = std::ranges::find(machines_, observation.facts,
-                                       [](const auto& seen) { return seen.front()->facts; });
-      if (machine == machines_.end()) machine = machines_.emplace(machine);
-      machine->push_back(&observation);
+      : rules_(rules), evidence_(evidence), rosters_(rosters_of(evidence)) {
+    for (const auto& [backend, roster] : rosters_) {
+      for (const Machine& machine : roster.machines()) hear(roster, machine);
     }
-    for (const auto& machine : machines_) hear(machine);
   }
 
   Judgement conclude(const Rule& rule, std::string_view today) {
     Judgement judgement{.rule = &rule};
-    for (Hearing& hearing : hearings_[&rule]) judgement.devices.push_back(close(hearing));
+    std::vector<Hearing> hearings = std::move(hearings_[&rule]);
+    judgement.devices.reserve(hearings.size());
+    for (Hearing& hearing : hearings) judgement.devices.push_back(close(hearing));
     std::ranges::stable_sort(judgement.devices, {}, [](const DeviceJudgement& device) {
       const Facts& facts = device.facts;
       return std::tuple(facts.arch ? facts.arch->text() : "", version_of(facts), facts.os,
                         facts.labels);
     });
-    const auto& binaries = builds_[rule.backend].listed;
-    const std::string key = selection_key(rule);
-    judgement.listed = !binaries.empty() && std::ranges::all_of(binaries, [&](auto& binary) {
-      return binary.second.contains(key);
-    });
+    judgement.listed = is_listed(judgement);
     judgement.is_shared = rule.project != evidence_.project;
     judgement.whole_inventory = judgement.listed && evidence_.all_binaries && !judgement.is_shared;
     judgement.overdue = !rule.review_by.empty() && rule.review_by < today;
@@ -97,16 +84,23 @@ class Judge {
   }
 
  private:
-  // All that is known of the binaries of one backend.
-  struct Build {
-    TestsByKey tests;
-    std::map<std::string_view, std::set<std::string_view>> listed;  // by binary
-  };
   // One rule on one device, while the evidence is gathered.
   struct Hearing {
     DeviceJudgement device;
-    std::vector<std::pair<TestKey, TestJudgement>> tests;  // once for each machine
+    std::vector<std::pair<std::uint32_t, TestJudgement>> tests;  // by place, once for each machine
   };
+
+  bool is_listed(const Judgement& judgement) const {
+    const auto roster = rosters_.find(judgement.rule->backend);
+    const std::string key = selection_key(*judgement.rule);
+    if (roster == rosters_.end() || !roster->second.is_listed(key)) return false;
+    return std::ranges::all_of(judgement.devices, [&](const DeviceJudgement& device) {
+      return device.count(Standing::healed) == 0 ||
+             std::ranges::all_of(device.machines, [&](const Facts* machine) {
+               return roster->second.is_listed_on(*machine, key);
+             });
+    });
+  }
 
   Hearing& hearing_for(const Rule& rule, const Facts& machine) {
     std::vector<Hearing>& hearings = hearings_[&rule];
@@ -118,29 +112,24 @@ class Judge {
     return *hearing;
   }
 
-  // A test that only other machines have seen is absent here, which is not a pass.
-  void hear(const std::vector<const Observation*>& observations) {
-    const Facts& facts = observations.front()->facts;
+  void hear(const Roster& roster, const Machine& machine) {
+    const Facts& facts = *machine.facts;
     std::unordered_map<const Rule*, Hearing*> hearings;
+    std::vector<const Rule*> in_force;
     Subject any_test(facts);
     for (const Rule* rule : rules_) {
-      if (is_in_force(*rule, any_test)) hearings[rule] = &hearing_for(*rule, facts);
+      if (!is_in_force(*rule, any_test)) continue;
+      hearings[rule] = &hearing_for(*rule, facts);
+      in_force.push_back(rule);
     }
-    TestsByKey own;
-    for (const Observation* observation : observations) {
-      for (const TestEvidence& test : observation->tests) {
-        own[{test.name, observation->binary}] = &test;
-      }
-    }
-    Matcher matcher(rules_, facts);
-    for (const auto& [key, elsewhere] : builds_[facts.backend.value_or(Backend::hip)].tests) {
-      const auto here = own.find(key);
-      const TestEvidence* test = here == own.end() ? elsewhere : here->second;
-      const History history = here == own.end() ? History{} : test->history;
+    if (in_force.empty()) return;
+    Matcher matcher(in_force, facts);
+    for (const auto& [place, test, history] : roster.sightings(machine)) {
       for (const Hit& hit : matcher.match(test->view())) {
-        if (hit.truth != Truth::yes) break;
+        // A run sees the whole parameter, so the rule may well skip a test whose own is cut here.
+        if (hit.truth != Truth::yes && !test->param_cut) break;
         hearings.at(hit.rule)->tests.push_back(
-            {key, {test, standing_of(history, hit.rule->action), history}});
+            {place, {test, standing_of(history, hit.rule->action), history}});
       }
     }
   }
@@ -148,19 +137,18 @@ class Judge {
   // Rules know tests by name, so one of several binaries is healed only if it is in all.
   static DeviceJudgement close(Hearing& hearing) {
     std::ranges::stable_sort(hearing.tests, {}, [](const auto& entry) {
-      return std::pair(entry.first, -weight_of(entry.second.standing));
+      return std::pair(entry.first, -weight_of(entry.second));
     });
     DeviceJudgement device = std::move(hearing.device);
-    TestKey previous;
-    for (const auto& [key, test] : hearing.tests) {
-      if (device.tests.empty() || key.first != previous.first) {
+    std::uint32_t previous = 0;
+    for (const auto& [place, test] : hearing.tests) {
+      if (device.tests.empty() || test.test->name != device.tests.back().test->name) {
         device.tests.push_back(test);
-      } else if (key != previous && test.standing > device.tests.back().standing) {
+      } else if (place != previous && test.standing > device.tests.back().standing) {
         device.tests.back() = test;
       }
-      previous = key;
+      previous = place;
     }
-    hearing.tests = {};
     for (const auto& test : device.tests) ++device.counts.at(static_cast<int>(test.standing));
     device.verdict = verdict_of(device);
     return device;
@@ -168,8 +156,7 @@ class Judge {
 
   const std::vector<const Rule*>& rules_;
   const Evidence& evidence_;
-  std::map<Backend, Build> builds_;
-  std::vector<std::vector<const Observation*>> machines_;  // those with the same facts
+  std::map<Backend, Roster> rosters_;
   std::unordered_map<const Rule*, std::vector<Hearing>> hearings_;
 };
 

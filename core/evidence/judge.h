@@ -43,7 +43,7 @@ std::string_view name_of(Verdict verdict);
 std::string words_for(Verdict verdict);
 
 struct TestJudgement {
-  const TestEvidence* test;  // of another device, if it is absent here
+  const KnownTest* test;  // of another device, if it is absent here
   Standing standing;
   History history;  // here; with several binaries, the worst
 };
@@ -68,7 +68,7 @@ struct Judgement {
   // `too_broad`. `dead` wants the whole inventory of all of the project's binaries.
   Verdict verdict = Verdict::not_audited;
   bool overdue = false;  // whatever the verdict
-  // Whether each binary of the evidence was listed in full for this rule.
+  // Whether each binary was listed in full for this rule, also on each arch where tests healed.
   bool listed = false;
   // Whether the rule is for every project, and the evidence of one.
   bool is_shared = false;

@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
-#include <boost/json/monotonic_resource.hpp>
-#include <boost/json/parse.hpp>
+#include <map>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/evidence/evidence_json.h"
+#include "core/evidence/long_lists.h"
 #include "core/inventory/latin1.h"
 #include "core/rules/rule_set.h"
 
@@ -73,63 +74,96 @@ class Members {
   const json::object* object_;
 };
 
-TestEvidence read_test(const Members& test) {
+History read_history(const Members& test) {
   const Outcome last = parse_outcome(test.text("outcome"));
   const std::int64_t passes = std::min(test.count("passes"), max_passes);
   if ((last == Outcome::passed) != (passes > 0)) {
     throw InputError("'passes' does not fit 'outcome'");
   }
-  return {.name = utf8_to_latin1(test.text("name")),
-          .type_param = utf8_to_latin1(test.text_or_empty("type_param")),
-          .value_param = utf8_to_latin1(test.text_or_empty("value_param")),
-          .param_cut = test.flag("param_cut"),
-          .history = {.last = last,
-                      .passes = static_cast<std::uint32_t>(passes),
-                      .broken = test.flag("broken") || last > Outcome::passed,
-                      .flaky = test.flag("flaky")}};
+  return {.last = last,
+          .passes = static_cast<std::uint32_t>(passes),
+          .broken = test.flag("broken") || last > Outcome::passed,
+          .flaky = test.flag("flaky")};
 }
 
-Observation read_observation(const Members& members) {
-  Observation observation{.binary = std::string(members.text("binary")),
-                          .facts = parse_facts(members.object("device"))};
-  for (const std::string_view key : members.texts("listed")) observation.listed.emplace(key);
-  const json::array& tests = members.list("tests");
-  observation.tests.reserve(tests.size());
-  std::unordered_set<std::string_view> names;
-  for (const json::value& item : tests) {
+// Reads the observations of one document. What several of them have alike is held once.
+class ObservationReader {
+ public:
+  // A fault waits until the document's kind and format are known, which say more.
+  void add_test(const json::value& item) {
+    if (!fault_.empty()) return;
     try {
-      const Members test(item, "tests");
-      if (!names.insert(test.text("name")).second) {
-        throw InputError(fmt::format("{} is there twice", quote(test.text("name"))));
+      const Members members(item, "tests");
+      TestEvidence added{read_test(members), read_history(members)};
+      if (!names_.insert(added.test->name).second) {
+        throw InputError(fmt::format("{} is there twice", quote(members.text("name"))));
       }
-      observation.tests.push_back(read_test(test));
+      lists_.back().push_back(std::move(added));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("test {}: {}", observation.tests.size() + 1, error.what()));
+      fault_ = fmt::format("test {}: {}", lists_.back().size() + 1, error.what());
     }
   }
-  return observation;
-}
 
-auto read_document(std::string_view text, std::string_view origin, std::string_view kind,
+  std::size_t end_tests() {
+    names_ = {};
+    lists_.emplace_back();
+    return lists_.size() - 2;
+  }
+
+  Observation read(const Members& members) {
+    if (!fault_.empty()) throw InputError(fault_);
+    const std::vector<std::string_view> keys = members.texts("listed");
+    auto& listed = listings_[keys];
+    if (!listed) listed = std::make_shared<SelectionKeys>(keys.begin(), keys.end());
+    return {.binary = std::string(members.text("binary")),
+            .facts = parse_facts(members.object("device")),
+            .tests = std::move(lists_.at(members.list("tests").at(0).as_uint64())),
+            .listed = listed};
+  }
+
+ private:
+  std::shared_ptr<const KnownTest> read_test(const Members& members) {
+    KnownTest test{utf8_to_latin1(members.text("name")),
+                   utf8_to_latin1(members.text_or_empty("type_param")),
+                   utf8_to_latin1(members.text_or_empty("value_param")), members.flag("param_cut")};
+    auto& last = last_by_name_[test.name];
+    if (!last || *last != test) last = std::make_shared<KnownTest>(std::move(test));
+    return last;
+  }
+
+  std::vector<std::vector<TestEvidence>> lists_{1};  // the last is being read
+  std::unordered_set<std::string_view> names_;       // in it
+  std::unordered_map<std::string, std::shared_ptr<const KnownTest>> last_by_name_;
+  std::map<std::vector<std::string_view>, std::shared_ptr<const SelectionKeys>> listings_;
+  std::string fault_;
+};
+
+struct DocumentKind {
+  std::string_view name;
+  std::string_view words;
+  std::size_t depth_of_tests;
+};
+
+auto read_document(const TextSource& text, std::string_view origin, const DocumentKind& kind,
                    const auto& read) {
+  ObservationReader reader;
+  boost::system::error_code error;
+  const json::value document =
+      parse_without({"tests", kind.depth_of_tests, [&] { return reader.end_tests(); },
+                     [&](const json::value& item) { reader.add_test(item); }},
+                    text, error);
   try {
-    if (text.starts_with("\ufeff")) text.remove_prefix(3);
-    json::monotonic_resource memory;
-    boost::system::error_code error;
-    const json::value document = json::parse(text, error, &memory);
     if (error) throw InputError(fmt::format("it is not whole UTF-8 JSON ({})", error.message()));
     const Members members(document, "the document");
-    if (members.text_or_empty("kind") != kind) {
-      throw InputError(fmt::format("its 'kind' is not \"{}\"", kind));
+    if (members.text_or_empty("kind") != kind.name) {
+      throw InputError(fmt::format("its 'kind' is not \"{}\"", kind.name));
     }
     if (const auto format = members.count("format"); format != evidence_format) {
       throw InputError(fmt::format("it has format {}, which needs a newer skipbook", format));
     }
-    return read(members);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format(
-        "{} is not {}: {}", origin,
-        kind == "audit" ? "what `skipbook audit --json` prints" : "evidence", error.what()));
+    return read(members, reader);
+  } catch (const InputError& fault) {
+    throw InputError(fmt::format("{} is not {}: {}", origin, kind.words, fault.what()));
   }
 }
 
@@ -155,28 +189,30 @@ Facts parse_facts(const json::object& object) {
 }
 
 bool looks_like_audit(std::string_view start) {
-  if (start.starts_with("\ufeff")) start.remove_prefix(3);
-  std::string bare(start.substr(0, 256));
+  std::string bare(without_byte_order_mark(start).substr(0, 256));
   std::erase_if(bare, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
   return bare.starts_with(R"({"kind":"audit")");
 }
 
 Audit parse_audit(std::string_view json, std::string_view origin) {
-  return read_document(json, origin, "audit", [](const Members& members) {
+  const TextSource text = [&](const TextSink& sink) { sink(without_byte_order_mark(json)); };
+  constexpr DocumentKind kind{"audit", "what `skipbook audit --json` prints", 1};
+  return read_document(text, origin, kind, [](const Members& members, ObservationReader& reader) {
     return Audit{.id = std::string(members.text("id")),
                  .started = members.count("started"),
                  .project = members.project(),
                  .revision = parse_revision(members.text("revision")),
                  .interrupted = members.flag("interrupted"),
-                 .observation = read_observation(members)};
+                 .observation = reader.read(members)};
   });
 }
 
-Evidence parse_evidence(std::string_view json, std::string_view origin) {
-  return read_document(json, origin, "evidence", [](const Members& members) {
+Evidence parse_evidence(const TextSource& json, std::string_view origin) {
+  constexpr DocumentKind kind{"evidence", "evidence", 3};
+  return read_document(json, origin, kind, [](const Members& members, ObservationReader& reader) {
     Evidence evidence{.project = members.project(), .all_binaries = members.flag("all_binaries")};
     for (const json::value& item : members.list("observations")) {
-      evidence.observations.push_back(read_observation({item, "observations"}));
+      evidence.observations.push_back(reader.read({item, "observations"}));
     }
     return evidence;
   });

@@ -20,14 +20,14 @@ class Selection {
   Selection(const Selection&) = delete;
   Selection& operator=(const Selection&) = delete;
 
-  bool wants(const TestView& test) { return !matcher_.match(test).empty(); }
+  bool wants(TestView test);
   // For Observation::listed, once every test of the binary has been offered.
-  const SelectionKeys& keys() const { return keys_; }
+  std::shared_ptr<const SelectionKeys> keys() const { return keys_; }
 
  private:
   std::vector<Rule> choosers_;
   Matcher matcher_;
-  SelectionKeys keys_;
+  std::shared_ptr<SelectionKeys> keys_ = std::make_shared<SelectionKeys>();
 };
 
 }  // namespace skipbook

@@ -19,36 +19,38 @@ std::string opened(const json::object& object) {
 }
 
 // One item a line, so that people can read and search it.
-void append_list(std::string& text, std::string_view name, const auto& items, const auto& append) {
-  text += fmt::format(",\n\"{}\":[", name);
+void write_list(const TextSink& out, std::string_view name, const auto& items, const auto& write) {
+  out(fmt::format(",\n\"{}\":[", name));
   const char* separator = "\n";
   for (const auto& item : items) {
-    text += std::exchange(separator, ",\n");
-    append(item);
+    out(std::exchange(separator, ",\n"));
+    write(item);
   }
-  text += "]";
+  out("]");
 }
 
 // A name or a parameter need not be UTF-8, so each byte is a character, as in GoogleTest's JSON.
-json::object test_json(const TestEvidence& test) {
+json::object test_json(const KnownTest& test, const History& history) {
   json::object object{{"name", latin1_to_utf8(test.name)}};
   if (!test.type_param.empty()) object["type_param"] = latin1_to_utf8(test.type_param);
   if (!test.value_param.empty()) object["value_param"] = latin1_to_utf8(test.value_param);
   if (test.param_cut) object["param_cut"] = true;
-  object["outcome"] = name_of(test.history.last);
-  object["passes"] = test.history.passes;
-  if (test.history.broken) object["broken"] = true;
-  if (test.history.flaky) object["flaky"] = true;
+  object["outcome"] = name_of(history.last);
+  object["passes"] = history.passes;
+  if (history.broken) object["broken"] = true;
+  if (history.flaky) object["flaky"] = true;
   return object;
 }
 
-void append_observation(std::string& text, json::object head, const Observation& observation) {
+// It leaves the object open.
+void write_observation(const TextSink& out, json::object head, const Observation& observation) {
   head["binary"] = observation.binary;
   head["device"] = facts_json(observation.facts);
-  head["listed"] = json::array(observation.listed.begin(), observation.listed.end());
-  text += opened(head);
-  append_list(text, "tests", observation.tests,
-              [&](const TestEvidence& test) { text += json::serialize(test_json(test)); });
+  head["listed"] = json::array(observation.listed->begin(), observation.listed->end());
+  out(opened(head));
+  write_list(out, "tests", observation.tests, [&](const TestEvidence& each) {
+    out(json::serialize(test_json(*each.test, each.history)));
+  });
 }
 
 }  // namespace
@@ -91,36 +93,38 @@ json::object judgement_json(const Judgement& judgement) {
 
 std::string audit_json(const Audit& audit, std::span<const Judgement> judgements) {
   std::string text;
-  append_observation(text,
-                     {{"kind", "audit"},
-                      {"format", evidence_format},
-                      {"id", audit.id},
-                      {"started", audit.started},
-                      {"project", audit.project},
-                      {"revision", audit.revision},
-                      {"interrupted", audit.interrupted}},
-                     audit.observation);
-  append_list(text, "rules", judgements, [&](const Judgement& judgement) {
+  const TextSink out = [&](std::string_view piece) { text += piece; };
+  write_observation(out,
+                    {{"kind", "audit"},
+                     {"format", evidence_format},
+                     {"id", audit.id},
+                     {"started", audit.started},
+                     {"project", audit.project},
+                     {"revision", audit.revision},
+                     {"interrupted", audit.interrupted}},
+                    audit.observation);
+  write_list(out, "rules", judgements, [&](const Judgement& judgement) {
     json::object object = judgement_json(judgement);
     // An audit speaks of its own device alone.
     for (const DeviceJudgement& here : judgement.devices) {
       object["verdict"] = here.tests.empty() ? "matches_nothing" : name_of(here.verdict);
     }
-    text += json::serialize(object);
+    out(json::serialize(object));
   });
-  return text + "}\n";
+  out("}\n");
+  return text;
 }
 
-std::string evidence_json(const Evidence& evidence) {
-  std::string text = opened({{"kind", "evidence"},
-                             {"format", evidence_format},
-                             {"project", evidence.project},
-                             {"all_binaries", evidence.all_binaries}});
-  append_list(text, "observations", evidence.observations, [&](const Observation& observation) {
-    append_observation(text, {}, observation);
-    text += "}";
+void write_evidence(const Evidence& evidence, const TextSink& out) {
+  out(opened({{"kind", "evidence"},
+              {"format", evidence_format},
+              {"project", evidence.project},
+              {"all_binaries", evidence.all_binaries}}));
+  write_list(out, "observations", evidence.observations, [&](const Observation& observation) {
+    write_observation(out, {}, observation);
+    out("}");
   });
-  return text + "}\n";
+  out("}\n");
 }
 
 }  // namespace skipbook

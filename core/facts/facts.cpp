@@ -35,6 +35,14 @@ Os parse_os(std::string_view text) { return static_cast<Os>(parse_choice("os", t
 std::string parse_project(std::string_view text) { return parse_tag("project name", text); }
 std::string parse_label(std::string_view text) { return parse_tag("label", text); }
 
+std::vector<std::string> parse_labels(std::string_view text) {
+  std::vector<std::string> labels;
+  for (const std::string_view label : split(text, ',')) {
+    if (!label.empty()) labels.push_back(parse_label(label));
+  }
+  return labels;
+}
+
 std::string_view name_of(Backend backend) { return backend_names.at(static_cast<int>(backend)); }
 std::string_view name_of(Os os) { return os_names.at(static_cast<int>(os)); }
 Backend backend_of(const Arch& arch) { return arch.is_cuda() ? Backend::cuda : Backend::hip; }

@@ -19,6 +19,7 @@ Backend parse_backend(std::string_view text);
 Os parse_os(std::string_view text);
 std::string parse_project(std::string_view text);
 std::string parse_label(std::string_view text);
+std::vector<std::string> parse_labels(std::string_view text);  // separated by commas
 
 std::string_view name_of(Backend backend);
 std::string_view name_of(Os os);

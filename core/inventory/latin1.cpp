@@ -5,6 +5,7 @@
 namespace skipbook {
 
 std::string latin1_to_utf8(std::string_view bytes) {
+  if (is_ascii(bytes)) return std::string(bytes);
   std::string text;
   for (const char byte : bytes) {
     const auto code = static_cast<unsigned char>(byte);

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "core/base/text.h"
+#include "core/evidence/roster.h"
 #include "core/match/matcher.h"
 #include "core/prune/region.h"
 
@@ -26,10 +27,11 @@ class Checker {
     }
   }
 
-  void check(const Facts& facts, const std::map<std::string_view, const TestEvidence*>& tests) {
+  void check(const Facts& facts, const std::vector<Sighting>& sightings) {
     Matcher before(before_, facts);
     Matcher after(after_, facts);
-    for (const auto& [name, test] : tests) {
+    for (const auto& [place, test, history] : sightings) {
+      const std::string_view name = test->name;
       std::map<const RuleEdit*, std::pair<Truth, Truth>> hits;
       for (const Hit& hit : before.match(test->view())) {
         hits[origins_.at(hit.rule)].first = hit.truth;
@@ -87,20 +89,10 @@ class Checker {
 Check check_changes(std::span<const RuleEdit> changes, std::span<const Rule> reloaded,
                     const Evidence& evidence) {
   Checker checker(changes, reloaded, evidence.project);
-  std::vector<Facts> seen;
-  for (const Observation& machine : evidence.observations) {
-    if (std::ranges::count(seen, machine.facts) > 0) continue;
-    seen.push_back(machine.facts);
-    // A test has the parameters that it has on this machine, if it is there.
-    std::map<std::string_view, const TestEvidence*> tests;
-    for (const Observation& other : evidence.observations) {
-      if (other.facts.backend != machine.facts.backend) continue;
-      for (const TestEvidence& test : other.tests) {
-        const TestEvidence*& known = tests[test.name];
-        if (known == nullptr || other.facts == machine.facts) known = &test;
-      }
+  for (const auto& [backend, roster] : rosters_of(evidence)) {
+    for (const Machine& machine : roster.machines()) {
+      checker.check(*machine.facts, roster.sightings(machine));
     }
-    checker.check(machine.facts, tests);
   }
   return std::move(checker).finish();
 }

@@ -132,12 +132,9 @@ std::string header_json(const RunHeader& header) {
 RunHeader parse_header(std::string_view text) {
   const json::value document = parse_json(text);
   RunHeader header;
-  for (const auto& [name, value] : document.get_object()) {
-    try {
-      set_member(header, name, value);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("the run's {}: {}", quote(name), error.what()));
-    }
+  for (const json::key_value_pair& member : document.get_object()) {
+    at_place("the run's " + quote(member.key()),
+             [&] { set_member(header, member.key(), member.value()); });
   }
   if (header.id.empty()) throw InputError("the run has no 'id'");
   if (header.started <= 0) throw InputError("the run has no 'started_ms' in Unix milliseconds");

@@ -44,18 +44,24 @@ std::string build_name(const Facts& facts) {
 }
 
 void drop_deleted_tests(std::vector<StoredDevice>& devices, UnixMilliseconds oldest) {
+  const auto is_retired = [&](const StoredInventory& each) { return each.last_run < oldest; };
+  const auto has_retired = [&](auto& each) {
+    return std::ranges::any_of(each.inventories, is_retired);
+  };
+  if (std::ranges::none_of(devices, has_retired)) return;
   const std::map<std::string, InUse> builds = in_use(devices, oldest);
   for (StoredDevice& device : devices) {
     const InUse& build = builds.at(build_name(device.facts));
     for (StoredInventory& inventory : device.inventories) {
-      if (inventory.last_run >= oldest) continue;
+      if (!is_retired(inventory)) continue;
+      Marks marks = inventory.marks.unpacked();
       if (build.has_every_test || build.complete_binaries.contains(inventory.binary)) {
-        inventory.marks = inventory.marks.without(inventory.marks.without(build.tests));
+        marks = marks.without(marks.without(build.tests));
       }
-      if (inventory.binary.empty()) inventory.marks = inventory.marks.without(build.tests);
+      inventory.marks = PackedMarks(inventory.binary.empty() ? marks.without(build.tests) : marks);
     }
     std::erase_if(device.inventories, [&](const StoredInventory& inventory) {
-      return inventory.last_run < oldest && inventory.marks.tests() == 0;
+      return is_retired(inventory) && inventory.marks.empty();
     });
   }
 }
@@ -77,8 +83,9 @@ std::map<std::string, Build> builds_of(const std::vector<StoredDevice>& devices,
     build.facts.backend = facts->backend;
     if (facts->arch) build.facts.arch = Arch{.name = facts->arch->name};
     build.tests.fill_from(inventory->marks);
-    if (!inventory->binary.empty()) build.binaries.insert(inventory->binary);
-    if (inventory->last_complete_run) build.complete_binaries.insert(inventory->binary);
+    const std::string_view binary = binary_stem(inventory->binary);
+    if (!binary.empty()) build.binaries.emplace(binary);
+    if (inventory->last_complete_run) build.complete_binaries.emplace(binary);
     build.last_run = std::max(build.last_run, inventory->last_run);
   }
   const auto is_retired = [&](const auto& entry) { return entry.second.last_run < oldest; };

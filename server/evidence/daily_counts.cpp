@@ -10,7 +10,6 @@ namespace skipbook {
 std::vector<DailyCounts> load_daily_counts(Transaction& transaction, std::string_view project,
                                            std::int64_t days) {
   using Count = std::int64_t;
-  constexpr UnixTime day_seconds = one_day / 1000;
   using ByBinary = std::map<std::string, DailyCounts>;
 
   // Where devices of one build differ on a day, the one with most tests stands for it.

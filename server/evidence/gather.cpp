@@ -11,86 +11,76 @@ namespace {
 
 using ChosenTest = TestIndex::ChosenTest;
 
+// Calls `each` with those of `items` that have a mark, and that mark. They are by rising `number`.
+void each_marked(const auto& items, const PackedMarks& marks, const auto& each) {
+  auto item = items.begin();
+  marks.each_stretch([&](TestNumber first, std::string_view stretch) {
+    const auto is_before = [&](const auto& other) { return other.number < first; };
+    if (item != items.end() && is_before(*item)) {
+      item = std::partition_point(item, items.end(), is_before);
+    }
+    for (; item != items.end() && item->number - first < stretch.size(); ++item) {
+      const auto mark = static_cast<Mark>(stretch[item->number - first]);
+      if (mark != Mark::absent) each(*item, mark);
+    }
+  });
+}
+
 // Follows one binary's chosen tests through its runs on one device, oldest first.
 class Replay {
  public:
-  Replay(const TestIndex& index, const Marks& inventory, Selection& selection) {
+  Replay(const TestIndex& index, const PackedMarks& inventory, Selection& selection) {
     std::unordered_map<std::string_view, std::size_t> positions;
-    auto chosen =
-        std::ranges::lower_bound(index.chosen(), inventory.first(), {}, &ChosenTest::number);
-    for (; chosen != index.chosen().end() && chosen->number < inventory.end(); ++chosen) {
-      if (inventory[chosen->number] == Mark::absent || !selection.wants(chosen->test.view()))
-        continue;
-      const auto [position, is_new] = positions.emplace(chosen->test.name, names_.size());
+    each_marked(index.chosen(), inventory, [&](const ChosenTest& chosen, Mark /*mark*/) {
+      if (!selection.wants(chosen.test->view())) return;
+      const auto [position, is_new] = positions.emplace(chosen.test->name, names_.size());
       if (is_new) names_.emplace_back();
-      Name& name = names_[position->second];
-      name.is_shared = !is_new;
-      name.test = &chosen->test;
-      members_.push_back({chosen->number, position->second, &chosen->test});
-    }
+      names_[position->second].holder = &chosen;
+      members_.push_back({chosen.number, position->second, &chosen});
+    });
   }
 
   void follow(Transaction& transaction, const StoredRun& run) {
     if (members_.empty()) return;
-    for (const auto& [member, later] : news_of(transaction, run.marks)) {
-      Name& name = names_[member->name];
+    // Most runs go as the one before did.
+    if (std::exchange(marks_id_, run.marks) != run.marks) {
+      marks_ = load_marks(transaction, run.marks);
+    }
+    each_marked(members_, marks_, [&](const Member& member, Mark mark) {
+      Name& name = names_[member.name];
+      const History later = history_of(mark);
       // Clocks tell no order within a tie, so the failure is taken to be the later.
-      if (name.broken_at == run.started && !later.broken) continue;
+      if (name.broken_at == run.started && !later.broken) return;
       // With other parameters it is another test, which has taken over the name.
-      if (std::exchange(name.test, member->test) != member->test) name.history = {};
+      if (std::exchange(name.holder, member.test) != member.test) name.history = {};
       name.history.follow(later);
       if (later.broken) name.broken_at = run.started;
-    }
+    });
   }
 
   std::vector<TestEvidence> tests() const {
     std::vector<TestEvidence> tests;
     tests.reserve(names_.size());
-    for (const Name& name : names_) tests.emplace_back(*name.test).history = name.history;
+    for (const Name& name : names_) tests.push_back({name.holder->test, name.history});
     return tests;
   }
 
  private:
   struct Name {
-    const TestEvidence* test = nullptr;  // the one that had it last
-    bool is_shared = false;
+    const ChosenTest* holder = nullptr;  // the one that had it last
     History history;
     UnixMilliseconds broken_at = 0;
   };
   struct Member {
     TestNumber number;
     std::size_t name;
-    const TestEvidence* test;
+    const ChosenTest* test;
   };
-  using News = std::vector<std::pair<const Member*, History>>;
-
-  // Most runs only skip what rules choose, and go as the one before did, so this is little work.
-  const News& news_of(Transaction& transaction, std::int64_t marks_id) {
-    if (const auto known = news_.find(marks_id); known != news_.end()) return known->second;
-    if (news_held_ > most_news_held) {
-      news_.clear();
-      news_held_ = 0;
-    }
-    News& news = news_[marks_id];
-    const Marks marks = load_marks(transaction, marks_id);
-    auto member = std::ranges::lower_bound(members_, marks.first(), {}, &Member::number);
-    for (; member != members_.end() && member->number < marks.end(); ++member) {
-      const Mark mark = marks[member->number];
-      if (mark >= Mark::skipped_itself ||
-          (mark != Mark::absent && names_[member->name].is_shared)) {
-        news.emplace_back(&*member, history_of(mark));
-      }
-    }
-    news_held_ += news.size();
-    return news;
-  }
-
-  static constexpr std::size_t most_news_held = 2'000'000;
 
   std::vector<Name> names_;
   std::vector<Member> members_;  // by rising number
-  std::unordered_map<std::int64_t, News> news_;
-  std::size_t news_held_ = 0;
+  std::optional<std::int64_t> marks_id_;
+  PackedMarks marks_;
 };
 
 void observe(Transaction& transaction, const EvidenceSources& sources, const StoredDevice& device,
@@ -113,8 +103,8 @@ void observe(Transaction& transaction, const EvidenceSources& sources, const Sto
          .facts = device.facts,
          .tests = replay.tests(),
          .listed = is_listed ? selection.keys()
-                             : listed_selections(transaction, device.id, inventory.binary,
-                                                 oldest_listing)});
+                             : std::make_shared<SelectionKeys>(listed_selections(
+                                   transaction, device.id, inventory.binary, oldest_listing))});
   }
 }
 

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "core/match/matcher.h"
+#include "server/os/system.h"
 
 namespace skipbook {
 namespace {
@@ -27,43 +28,66 @@ Inventory load(EvidenceReader& reader, const std::string& project, const Marks& 
   return inventory;
 }
 
-// Tests that both have under one number are never read.
-void compare(EvidenceReader& reader, const std::string& project, const Build& a, const Build& b,
-             BuildComparison& result) {
-  result.only_in_a = load(reader, project, a.tests.without(b.tests));
-  result.only_in_b = load(reader, project, b.tests.without(a.tests));
-  Facts facts = b.facts;
-  facts.labels.emplace();
-  result.difference =
-      compare_inventories(result.only_in_a, result.only_in_b,
-                          rules_for_project(result.revision->rules(), project), facts);
-  result.difference.shared += b.tests.tests() - result.only_in_b.size();
-  std::ranges::set_difference(a.binaries, b.binaries,
-                              std::back_inserter(result.binaries_only_in_a));
+MissingSummary summary_of(const BuildComparison& builds, const InventoryDifference& difference) {
+  MissingSummary summary{.builds = builds,
+                         .missing = count_tests(difference.missing),
+                         .unexpected = count_tests(difference.unexpected)};
+  for (const auto& [suite, tests] : difference.missing) {
+    summary.suites.push_back(
+        {std::string(suite), tests.size(), std::string(tests.front()->name())});
+  }
+  for (const ExcusedTests& tests : difference.excused) summary.excused += count_tests(tests.suites);
+  return summary;
 }
 
 }  // namespace
 
-std::vector<BuildComparison> compare_builds(EvidenceReader& reader, const Catalog& catalog,
-                                            const std::string& project, std::string_view a,
-                                            std::string_view b) {
+void compare_builds(
+    EvidenceReader& reader, const Revision& revision, const std::string& project,
+    std::string_view a, std::string_view b,
+    const std::function<void(const BuildComparison&, const InventoryDifference&)>& each) {
   const std::map<std::string, Build> builds = reader.builds(project);
-  std::vector<BuildComparison> results;
+  const std::vector<const Rule*> rules = rules_for_project(revision.rules(), project);
   for (const auto& [name, build] : builds) {
     if (!is_named(b, name, build)) continue;
-    BuildComparison result{
-        .b = name, .compared = build.is_complete(), .revision = catalog.current()};
+    BuildComparison comparison{.b = name, .compared = build.is_complete()};
     Build expected;
     for (const auto& [other_name, other] : builds) {
       if (other_name == name || !is_named(a, other_name, other)) continue;
-      result.a.push_back(other_name);
+      comparison.a.push_back(other_name);
       expected.add(other);
     }
-    if (result.a.empty()) continue;
-    if (result.compared) compare(reader, project, expected, build, result);
-    results.push_back(std::move(result));
+    if (comparison.a.empty()) continue;
+    if (!comparison.compared) {
+      each(comparison, {});
+      continue;
+    }
+    std::ranges::set_difference(expected.binaries, build.binaries,
+                                std::back_inserter(comparison.binaries_only_in_a));
+    // Tests that both have under one number are never read.
+    const Inventory only_in_a = load(reader, project, expected.tests.without(build.tests));
+    const Inventory only_in_b = load(reader, project, build.tests.without(expected.tests));
+    Facts facts = build.facts;
+    facts.labels.emplace();
+    InventoryDifference difference = compare_inventories(only_in_a, only_in_b, rules, facts);
+    difference.shared += build.tests.tests() - only_in_b.size();
+    each(comparison, difference);
   }
-  return results;
+}
+
+const std::vector<MissingSummary>& missing_summaries(EvidenceReader& reader,
+                                                     const ProjectView& view) {
+  const std::scoped_lock lock(view.missing_mutex);
+  if (!view.missing) {
+    auto summaries = std::make_shared<std::vector<MissingSummary>>();
+    compare_builds(reader, *view.revision, view.evidence.project, "", "",
+                   [&](const BuildComparison& builds, const InventoryDifference& difference) {
+                     summaries->push_back(summary_of(builds, difference));
+                   });
+    view.missing = std::move(summaries);
+    release_free_memory();
+  }
+  return *view.missing;
 }
 
 }  // namespace skipbook

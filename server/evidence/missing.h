@@ -1,6 +1,7 @@
 // Which tests each of a project's builds lacks that others have.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,18 +17,31 @@ struct BuildComparison {
   // is not missing. The rest is then empty.
   bool compared = false;
   std::vector<std::string> binaries_only_in_a;
-  InventoryDifference difference;
-
-  // What `difference` points into.
-  Catalog::Shared revision;
-  Inventory only_in_a;
-  Inventory only_in_b;
 };
 
-// One for each build that `b` names, if `a` names another. Each is an arch, a backend, or empty for
-// all builds.
-std::vector<BuildComparison> compare_builds(EvidenceReader& reader, const Catalog& catalog,
-                                            const std::string& project, std::string_view a = {},
-                                            std::string_view b = {});
+// Gives one for each build that `b` names, if `a` names another. Each is an arch, a backend, or
+// empty for all builds. A difference may hold very many names, and lasts only for the call.
+void compare_builds(
+    EvidenceReader& reader, const Revision& revision, const std::string& project,
+    std::string_view a, std::string_view b,
+    const std::function<void(const BuildComparison&, const InventoryDifference&)>& each);
+
+// A build against all others, small enough to keep.
+struct MissingSummary {
+  struct Suite {
+    std::string name;
+    std::size_t tests = 0;
+    std::string example;
+  };
+  BuildComparison builds;
+  std::vector<Suite> suites;  // those that lack most tests first
+  std::size_t missing = 0;
+  std::size_t unexpected = 0;
+  std::size_t excused = 0;
+};
+
+// It is worked out once for a view, and lasts as long.
+const std::vector<MissingSummary>& missing_summaries(EvidenceReader& reader,
+                                                     const ProjectView& view);
 
 }  // namespace skipbook

@@ -4,7 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "server/store/inventories.h"
+#include "server/unix_time.h"
 
 namespace skipbook {
 
@@ -28,7 +28,7 @@ std::string EvidencePolicy::why_not_main(const RunHeader& run) const {
 }
 
 UnixMilliseconds EvidencePolicy::oldest_counted(UnixMilliseconds now) const {
-  return now - (days * one_day);
+  return now - (days * day_ms);
 }
 
 }  // namespace skipbook

@@ -33,12 +33,16 @@ void count_suites(const std::map<std::string, Build>& builds, const TestIndex& i
   }
 }
 
+// In bytes, roughly.
 std::size_t weight_of(const ProjectView& view, const TestIndex& index) {
-  // An index costs four bytes for a test that no rule chooses, and the rest some hundreds each.
-  std::size_t weight = 100 + (index.size() / 100) + index.chosen().size() + view.suites.size() +
-                       view.judgements.size();
-  for (const Observation& observation : view.evidence.observations)
-    weight += observation.tests.size();
+  std::size_t weight = (index.size() * sizeof(std::uint32_t)) + (view.suites.size() * 150);
+  for (const auto& [number, test] : index.chosen()) {
+    weight += 200 + test->name.size() + test->type_param.size() + test->value_param.size();
+  }
+  for (const Observation& observation : view.evidence.observations) {
+    weight += observation.tests.size() * (sizeof(TestEvidence) + sizeof(TestJudgement));
+  }
+  for (const Judgement& judgement : view.judgements) weight += 400 * (1 + judgement.devices.size());
   return weight;
 }
 
@@ -73,7 +77,7 @@ std::shared_ptr<const ProjectView> EvidenceReader::view(const std::string& proje
   const std::scoped_lock lock(mutex_);
   Transaction transaction = database_->read();
   const UnixMilliseconds now = unix_now_ms();
-  const std::string today = iso_time(now / 1000).substr(0, 10);
+  const std::string today = date_of(now / 1000);
   Kept kept{.revision = catalog_->current(),
             .stamp = today + runs_stamp(transaction, project, policy_->oldest_counted(now))};
   if (const Kept* old = kept_.find(project); old != nullptr && old->revision == kept.revision) {
@@ -81,7 +85,7 @@ std::shared_ptr<const ProjectView> EvidenceReader::view(const std::string& proje
     kept.index = old->index;
   }
   // The old view's memory goes first, and an index that fails halfway is not used again.
-  kept_.put(project, {}, 100);
+  kept_.put(project, {}, 0);
   release_free_memory();
 
   const std::vector<const Rule*> rules = rules_for_project(kept.revision->rules(), project);

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/file.h"
 #include "core/evidence/judge.h"
 #include "server/catalog/catalog.h"
 #include "server/evidence/builds.h"
@@ -28,6 +29,8 @@ struct SuiteCounts {
   std::size_t skipped_itself = 0;
 };
 
+struct MissingSummary;
+
 // A project's current rules, held against its runs.
 struct ProjectView {
   // Null if the project has no such rule.
@@ -38,6 +41,10 @@ struct ProjectView {
   std::vector<Judgement> judgements;  // each rule's verdict, devices and tests, in the rules' order
   std::vector<std::string> builds;
   std::vector<SuiteCounts> suites;  // by suite, then build; only where it has tests
+
+  // For missing_summaries, which only one page needs.
+  mutable std::mutex missing_mutex;
+  mutable std::shared_ptr<const std::vector<MissingSummary>> missing;
 };
 
 // For any thread.
@@ -74,8 +81,8 @@ class EvidenceReader {
   Database* database_;
   const Catalog* catalog_;
   const EvidencePolicy* policy_;
-  std::mutex mutex_;           // held while a view is made, so that a crowd makes it once
-  Lru<Kept> kept_{2'000'000};  // weighed in tests
+  std::mutex mutex_;  // held while a view is made, so that a crowd makes it once
+  Lru<Kept> kept_{1024 * mebibyte};
 };
 
 }  // namespace skipbook

@@ -12,7 +12,7 @@ void TestIndex::catch_up(Transaction& transaction) {
     suite_of_test_.push_back(suite);
     line.copy_to(test);
     if (selection_.wants(test.view())) {
-      chosen_.push_back({number, {test.name, test.type_param, test.value_param, test.param_cut}});
+      chosen_.push_back({number, known_test(test.view())});
     }
   });
 }

@@ -16,7 +16,7 @@ class TestIndex {
  public:
   struct ChosenTest {
     TestNumber number;
-    TestEvidence test;
+    std::shared_ptr<const KnownTest> test;
   };
 
   // The rules are the project's.

@@ -10,7 +10,6 @@
 namespace skipbook {
 namespace {
 
-constexpr UnixTime day = one_day / 1000;
 using Days = std::vector<const DailyCounts*>;
 
 // Maps to percentages of the plot.
@@ -77,10 +76,10 @@ Fields chart(const Days& days, const Axes& axes) {
 
 Items charts(const std::vector<DailyCounts>& oldest_first) {
   if (oldest_first.empty()) return {};
-  Axes axes{.first = oldest_first.back().day - (7 * day), .last = oldest_first.back().day};
+  Axes axes{.first = oldest_first.back().day - (7 * day_seconds), .last = oldest_first.back().day};
   std::map<std::string_view, Days, BuildOrder> by_build;
   for (const DailyCounts& counts : oldest_first) {
-    if (counts.day < axes.last - (365 * day)) continue;
+    if (counts.day < axes.last - (365 * day_seconds)) continue;
     by_build[counts.build].push_back(&counts);
     axes.first = std::min(axes.first, counts.day);
     axes.top = std::max({axes.top, counts.skipped_by_rule, counts.untracked});

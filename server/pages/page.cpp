@@ -83,7 +83,6 @@ Reply serve_page(Services& services, const Request& request) {
   const Page& page = page_at(request.path);
   const std::vector<std::string> projects = services.evidence.projects();
   Visit visit{.evidence = &services.evidence,
-              .catalog = &services.catalog,
               .path = page.path,
               .parameters = Parameters("", {}),
               .project = projects.front(),
@@ -180,7 +179,5 @@ Items options(const std::vector<std::string>& values, std::string_view chosen) {
     items.push_back(Fields{{"value", value}, {"selected", value == chosen}});
   return items;
 }
-
-std::string date_of(UnixTime time) { return iso_time(time).substr(0, 10); }
 
 }  // namespace skipbook

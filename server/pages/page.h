@@ -35,7 +35,6 @@ struct Visit {
   std::string_view typed(std::string_view parameter) const;
 
   EvidenceReader* evidence;
-  const Catalog* catalog;
   std::string_view path;
   Parameters parameters;
   std::string project;
@@ -65,8 +64,5 @@ struct BuildOrder {
     return std::tuple(a.substr(0, 2), a.size(), a) < std::tuple(b.substr(0, 2), b.size(), b);
   }
 };
-
-// YYYY-MM-DD, in UTC.
-std::string date_of(UnixTime time);
 
 }  // namespace skipbook

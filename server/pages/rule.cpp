@@ -29,7 +29,7 @@ Items yaml_lines(const Rule& rule) {
 }
 
 Fields age_fields(UnixTime first_seen) {
-  const UnixTime days = std::max<UnixTime>(0, unix_now() - first_seen) / (one_day / 1000);
+  const UnixTime days = std::max<UnixTime>(0, unix_now() - first_seen) / day_seconds;
   return {{"since", date_of(first_seen)},
           {"days", days == 0 ? "under a day" : counted(static_cast<std::size_t>(days), "day")}};
 }
@@ -37,12 +37,11 @@ Fields age_fields(UnixTime first_seen) {
 Fields test_fields(const Visit& visit, const TestJudgement& test, const Facts& facts) {
   constexpr std::array<std::string_view, standing_count> words{
       "healed", "passing", "not run", "skips itself", "flaky", "failing"};
-  const TestEvidence& evidence = *test.test;
-  const std::string_view comma =
-      evidence.type_param.empty() || evidence.value_param.empty() ? "" : ", ";
-  return {{"name", shortened(evidence.name)},
-          {"param", shortened(evidence.type_param).append(comma) + shortened(evidence.value_param)},
-          {"href", visit.link("why", {{"test", evidence.name},
+  const KnownTest& known = *test.test;
+  const std::string_view comma = known.type_param.empty() || known.value_param.empty() ? "" : ", ";
+  return {{"name", shortened(known.name)},
+          {"param", shortened(known.type_param).append(comma) + shortened(known.value_param)},
+          {"href", visit.link("why", {{"test", known.name},
                                       {"arch", facts.arch ? facts.arch->text() : ""},
                                       {"rocm", facts.rocm ? facts.rocm->text() : ""},
                                       {"cuda", facts.cuda ? facts.cuda->text() : ""}})},

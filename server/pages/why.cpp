@@ -24,16 +24,14 @@ Facts stated_facts(const Visit& visit) {
   facts.gpus = visit.parameters.count("gpus", 1'000'000);
   if (const auto gibibytes = visit.parameters.count("memory", 1'000'000))
     facts.memory = std::uint64_t{*gibibytes} << 30;
-  facts.labels.emplace();
-  for (const std::string_view label : split(visit.typed("labels"), ',')) {
-    if (!label.empty()) facts.labels->push_back(parse_label(label));
-  }
+  facts.labels = parse_labels(visit.typed("labels"));
   return facts;
 }
 
-const TestEvidence* find_test(const Observation& observation, std::string_view name) {
-  const auto found = std::ranges::find(observation.tests, name, &TestEvidence::name);
-  return found == observation.tests.end() ? nullptr : &*found;
+const KnownTest* find_test(const Observation& observation, std::string_view name) {
+  const auto found = std::ranges::find_if(
+      observation.tests, [&](const TestEvidence& each) { return each.test->name == name; });
+  return found == observation.tests.end() ? nullptr : found->test.get();
 }
 
 bool has_typed_params(const Visit& visit) {
@@ -48,7 +46,7 @@ TestView asked_test(const Visit& visit, const Facts& facts) {
   test.param_cut = true;
   for (const Observation& observation : visit.view->evidence.observations) {
     if (facts.backend && facts.backend != observation.facts.backend) continue;
-    const TestEvidence* seen = find_test(observation, test.name);
+    const KnownTest* seen = find_test(observation, test.name);
     if (seen == nullptr) continue;
     test = seen->view();
     if (build_name(observation.facts) == build_name(facts)) break;
@@ -81,7 +79,7 @@ Items on_known_devices(const Visit& visit, const TestView& test,
   std::set<std::tuple<std::string, const Rule*, Truth>> outcomes;
   for (const Observation& observation : visit.view->evidence.observations) {
     if (outcomes.size() == most_devices) break;
-    const TestEvidence* own = find_test(observation, test.name);
+    const KnownTest* own = find_test(observation, test.name);
     Matcher matcher(rules, observation.facts);
     const auto hits =
         matcher.match(own != nullptr && !has_typed_params(visit) ? own->view() : test);

@@ -5,7 +5,6 @@
 
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
-#include <boost/locale/encoding_utf.hpp>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -32,14 +31,14 @@ std::string builds_asked(const Parameters& parameters, std::string_view name) {
   }
 }
 
-json::object comparison_json(const std::string& project, const BuildComparison& comparison) {
+json::object comparison_json(const std::string& project, const BuildComparison& comparison,
+                             const InventoryDifference& difference) {
   const auto list = [](const auto& names) { return json::array(names.begin(), names.end()); };
   json::object object{{"project", project}, {"b", comparison.b}, {"compared", comparison.compared}};
   object["a"] = list(comparison.a);
   if (!comparison.compared) return object;
   object["binaries_only_in_a"] = list(comparison.binaries_only_in_a);
-  for (auto& member : missing_json(comparison.difference))
-    object[member.key()] = std::move(member.value());
+  for (auto& member : missing_json(difference)) object[member.key()] = std::move(member.value());
   return object;
 }
 
@@ -50,17 +49,15 @@ Reply missing(Services& services, const Request& request) {
   json::object answer;
   json::array& comparisons = answer["comparisons"].emplace_array();
   for (const std::string& project : asked_projects(services.evidence, parameters)) {
-    for (const auto& comparison :
-         compare_builds(services.evidence, services.catalog, project, a, b)) {
-      comparisons.push_back(comparison_json(project, comparison));
-    }
+    compare_builds(services.evidence, *services.catalog.current(), project, a, b,
+                   [&](const BuildComparison& comparison, const InventoryDifference& difference) {
+                     comparisons.push_back(comparison_json(project, comparison, difference));
+                   });
   }
   if (comparisons.empty() && !(a.empty() && b.empty())) {
     throw HttpError(Status::not_found, "no two builds that 'a' and 'b' name have runs that count");
   }
-  // A test's name need not be UTF-8, as JSON must.
-  std::string body = boost::locale::conv::utf_to_utf<char>(json::serialize(answer));
-  return reply_with(content_response(request, json_type, std::move(body)));
+  return reply_with(content_response(request, json_type, valid_utf8(json::serialize(answer))));
 }
 
 const RouteRegistration registration({.path = "/missing", .handle = missing});

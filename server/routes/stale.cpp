@@ -1,6 +1,7 @@
 // GET /stale: each rule's verdict, or the evidence that it rests on.
 #include <array>
 
+#include "core/base/gzip.h"
 #include "core/base/text.h"
 #include "core/evidence/evidence_json.h"
 #include "core/evidence/stale_report.h"
@@ -17,23 +18,38 @@ bool wants_evidence(const Parameters& parameters) {
          1;
 }
 
+// For a client that takes gzip, as `prune` does, only the compressed answer is ever whole.
+Response evidence_response(const Request& request, const Evidence& evidence) {
+  std::string body;
+  if (request.accepts_gzip) {
+    Gzip packed;
+    write_evidence(evidence, [&](std::string_view piece) { packed.add(piece); });
+    body = packed.finish();
+  } else {
+    std::size_t size = 0;  // a string that grows holds its text twice
+    write_evidence(evidence, [&](std::string_view piece) { size += piece.size(); });
+    body.reserve(size);
+    write_evidence(evidence, [&](std::string_view piece) { body += piece; });
+  }
+  Response response = content_response({.accepts_gzip = false}, json_type, std::move(body));
+  response.is_gzip = request.accepts_gzip;
+  return response;
+}
+
 Reply stale(Services& services, const Request& request) {
   const Parameters parameters(request.query, {"project", "evidence"});
   const std::vector<std::string> projects = asked_projects(services.evidence, parameters);
-  std::string body;
   if (wants_evidence(parameters)) {
     // Evidence is of one project; left out, that is the runs that name none.
-    body = evidence_json(
-        services.evidence.view(parameters.get("project") ? projects.front() : "")->evidence);
-  } else {
-    StaleReport report;
-    for (const std::string& project : projects) {
-      const auto view = services.evidence.view(project);
-      report.add(view->revision->id(), view->evidence, view->judgements);
-    }
-    body = report.json();
+    const auto view = services.evidence.view(parameters.get("project") ? projects.front() : "");
+    return reply_with(evidence_response(request, view->evidence));
   }
-  return reply_with(content_response(request, json_type, std::move(body)));
+  StaleReport report;
+  for (const std::string& project : projects) {
+    const auto view = services.evidence.view(project);
+    report.add(view->revision->id(), view->evidence, view->judgements);
+  }
+  return reply_with(content_response(request, json_type, report.json()));
 }
 
 const RouteRegistration registration({.path = "/stale", .handle = stale});

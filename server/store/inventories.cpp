@@ -18,21 +18,21 @@ StoredInventory find_inventory(Transaction& transaction, std::int64_t device,
       embedded::find_inventory_sql, device, binary);
   if (!row) return {.binary = binary};
   const auto& [last_run, last_complete_run, first, marks] = *row;
-  return {binary, last_run, last_complete_run, Marks(first, Blob{marks})};
+  return {binary, last_run, last_complete_run, PackedMarks(first, Blob{marks})};
 }
 
 Marks tests_since(Transaction& transaction, std::int64_t device, const RunHeader& run) {
   Marks tests;
   for (const auto& [first, marks] : transaction.rows<std::int64_t, Blob>(
            embedded::list_marks_since_sql, device, run.binary, run.started)) {
-    tests.fill_from(Marks(first, marks));
+    tests.fill_from(PackedMarks(first, marks));
   }
   return tests;
 }
 
 void count_day(Transaction& transaction, std::int64_t device, const RunHeader& run,
                const Marks& marks) {
-  transaction.execute(embedded::set_daily_counts_sql, device, run.started / one_day, run.binary,
+  transaction.execute(embedded::set_daily_counts_sql, device, run.started / day_ms, run.binary,
                       marks.tests(), marks.count(Mark::skipped_by_rule),
                       marks.count(Mark::disabled) + marks.count(Mark::skipped_itself));
 }
@@ -65,22 +65,24 @@ void update_inventory(Transaction& transaction, std::int64_t device, const RunHe
                       const Marks& marks) {
   StoredInventory inventory = find_inventory(transaction, device, run.binary);
   // By the day, since the shards of one night start and arrive in any order.
-  const bool is_latest = run.started / one_day >= inventory.last_run / one_day;
+  const bool is_latest = run.started / day_ms >= inventory.last_run / day_ms;
   const bool is_report = run.kind == RunKind::report;
 
   // An audit lifts the rules, so its outcomes do not say what an ordinary run skips.
   const Marks news = run.kind == RunKind::audit ? Marks().for_tests_of(marks) : marks;
-  Marks merged = is_latest ? news : inventory.marks;
-  merged.fill_from(is_latest ? inventory.marks : news);
+  const Marks old = inventory.marks.unpacked();
+  Marks merged = is_latest ? news : old;
+  merged.fill_from(is_latest ? old : news);
   if (run.started < inventory.last_complete_run) {
-    merged = merged.for_tests_of(inventory.marks);
+    merged = merged.for_tests_of(old);
   } else if (run.complete && !run.binary.empty()) {
     merged = merged.for_tests_of(tests_since(transaction, device, run));
     inventory.last_complete_run = run.started;
   }
+  const PackedMarks packed(merged);
   transaction.execute(embedded::set_inventory_sql, device, run.binary,
                       std::max(inventory.last_run, run.started), inventory.last_complete_run,
-                      merged.first(), Blob{merged.packed()});
+                      packed.first(), Blob{packed.stored()});
   if (is_report && (is_latest || run.complete)) {
     count_day(transaction, device, run, is_latest ? merged : marks);
   }
@@ -99,7 +101,8 @@ std::vector<StoredDevice> load_devices(Transaction& transaction, std::string_vie
     for (const auto& [binary, last_run, last_complete_run, first, marks] :
          transaction.rows<std::string, UnixMilliseconds, Time, std::int64_t, Blob>(
              embedded::list_inventories_sql, id)) {
-      device.inventories.push_back({binary, last_run, last_complete_run, Marks(first, marks)});
+      device.inventories.push_back(
+          {binary, last_run, last_complete_run, PackedMarks(first, marks)});
     }
     device.has_every_test = all_binaries && has_every_test(device.inventories, *all_binaries);
     devices.push_back(std::move(device));

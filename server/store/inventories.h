@@ -7,17 +7,16 @@
 
 #include "core/upload/run_header.h"
 #include "server/store/database.h"
-#include "server/store/marks.h"
+#include "server/store/packed_marks.h"
+#include "server/unix_time.h"
 
 namespace skipbook {
-
-constexpr UnixMilliseconds one_day = 86'400'000;
 
 struct StoredInventory {
   std::string binary;  // empty for all those that were not named
   UnixMilliseconds last_run = 0;
   std::optional<UnixMilliseconds> last_complete_run;
-  Marks marks;
+  PackedMarks marks;
 };
 
 struct StoredDevice {

@@ -1,11 +1,7 @@
 #include "server/store/marks.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "core/base/gzip.h"
-#include "core/base/hash.h"
 #include "core/upload/test_lines.h"
 
 namespace skipbook {
@@ -47,12 +43,12 @@ Mark mark_of(std::string_view results) {
 }
 
 History history_of(Mark mark) {
-  History history;
-  if (mark == Mark::skipped_itself) history.record(Outcome::skipped);
-  if (has_failure(mark)) history.record(Outcome::failed);
-  history.flaky = mark >= Mark::flaky;
-  for (unsigned pass = 0; pass < passes_in(mark); ++pass) history.record(Outcome::passed);
-  return history;
+  if (mark == Mark::skipped_itself) return {.last = Outcome::skipped, .broken = true};
+  if (mark < Mark::passed) return {};
+  return {.last = passes_in(mark) > 0 ? Outcome::passed : Outcome::failed,
+          .passes = passes_in(mark),
+          .broken = has_failure(mark),
+          .flaky = mark >= Mark::flaky};
 }
 
 Mark worse_of(Mark a, Mark b) {
@@ -67,14 +63,6 @@ Mark without_passes(Mark mark) {
   return has_failure(mark) ? Mark::failed : Mark::listed;
 }
 
-Marks::Marks(std::int64_t first, Blob packed) : first_(static_cast<TestNumber>(first)) {
-  try {
-    bytes_ = gunzip(gunzip(packed.bytes));
-  } catch (const GzipError& error) {
-    throw DatabaseError(fmt::format("a run's outcomes are damaged: {}", error.what()));
-  }
-}
-
 void Marks::set(TestNumber test, Mark mark) {
   if (bytes_.empty()) first_ = test;
   if (test < first_) {
@@ -85,9 +73,15 @@ void Marks::set(TestNumber test, Mark mark) {
   bytes_[test - first_] = static_cast<char>(mark);
 }
 
-void Marks::fill_from(const Marks& other) {
-  for (TestNumber test = other.first(); test < other.end(); ++test) {
-    if (other[test] != Mark::absent && (*this)[test] <= Mark::listed) set(test, other[test]);
+void Marks::fill(TestNumber first, std::string_view marks) {
+  if (marks.empty()) return;
+  for (const TestNumber edge : {first, first + static_cast<TestNumber>(marks.size() - 1)}) {
+    set(edge, (*this)[edge]);
+  }
+  char* own = &bytes_[first - first_];
+  for (const char other : marks) {
+    if (*own <= static_cast<char>(Mark::listed)) *own = std::max(*own, other);
+    ++own;
   }
 }
 
@@ -111,10 +105,5 @@ Marks Marks::without(const Marks& other) const {
 std::size_t Marks::count(Mark mark) const {
   return std::ranges::count(bytes_, static_cast<char>(mark));
 }
-
-// One pass of deflate copies at most 258 bytes at a time, so its output is itself repetitive.
-std::string Marks::packed() const { return gzip(gzip(bytes_)); }
-
-std::string Marks::digest() const { return fmt::format("{}+{}", hash_hex(bytes_), first_); }
 
 }  // namespace skipbook

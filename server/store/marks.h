@@ -1,5 +1,4 @@
-// What became of a project's tests in one run, at a byte for each test's number. Long stretches
-// are alike, so a million tests are stored in a few kilobytes.
+// What became of a project's tests in one run, at a byte for each test's number.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +6,6 @@
 #include <string_view>
 
 #include "core/evidence/evidence.h"
-#include "server/store/statement.h"
 
 namespace skipbook {
 
@@ -38,17 +36,16 @@ constexpr bool is_untracked_skip(Mark mark) {
 
 class Marks {
  public:
-  Marks() = default;
-  // From the stored form. Throws DatabaseError.
-  Marks(std::int64_t first, Blob packed);
-
   Mark operator[](TestNumber test) const {
     return test >= first_ && test < end() ? static_cast<Mark>(bytes_[test - first_]) : Mark::absent;
   }
   // Takes constant time for rising numbers.
   void set(TestNumber test, Mark mark);
-  // Takes from `other` the tests that are absent here, or only listed.
-  void fill_from(const Marks& other);
+  // Takes from `other`, which may be packed, the tests that are absent here or only listed.
+  void fill_from(const auto& other) {
+    other.each_stretch([&](TestNumber first, std::string_view marks) { fill(first, marks); });
+  }
+  void each_stretch(const auto& each) const { each(first_, std::string_view(bytes_)); }
 
   // The tests of `members`, each with its mark here, or as listed if it has none.
   Marks for_tests_of(const Marks& members) const;
@@ -60,10 +57,9 @@ class Marks {
   std::size_t count(Mark mark) const;
   std::size_t tests() const { return bytes_.size() - count(Mark::absent); }
 
-  std::string packed() const;
-  std::string digest() const;
-
  private:
+  void fill(TestNumber first, std::string_view marks);
+
   TestNumber first_ = 0;
   std::string bytes_;
 };

@@ -39,12 +39,12 @@ Marks by_number(const Upload& upload, const std::vector<TestNumber>& numbers) {
   return marks;
 }
 
-std::int64_t store_marks(Transaction& transaction, const Marks& marks) {
+std::int64_t store_marks(Transaction& transaction, const PackedMarks& marks) {
   const std::string digest = marks.digest();
   auto row = transaction.first<std::int64_t>(embedded::find_marks_id_sql, digest);
   if (!row) {
     row = transaction.first<std::int64_t>(embedded::add_marks_sql, digest, marks.first(),
-                                          Blob{marks.packed()});
+                                          Blob{marks.stored()});
   }
   return std::get<0>(row.value());
 }
@@ -52,7 +52,7 @@ std::int64_t store_marks(Transaction& transaction, const Marks& marks) {
 }  // namespace
 
 bool store_run(Transaction& transaction, const Upload& upload, bool is_of_main_branch,
-               const TestSource& source) {
+               const TestLineSource& source) {
   const RunHeader& run = upload.header;
   const std::string digest = digest_of(run, is_of_main_branch);
   if (transaction.first<std::int64_t>(embedded::find_run_sql, digest)) return false;
@@ -62,7 +62,7 @@ bool store_run(Transaction& transaction, const Upload& upload, bool is_of_main_b
   std::optional<std::int64_t> marks_id;
   if (is_of_main_branch) {
     marks = by_number(upload, number_tests(transaction, run.project, upload.keys, source));
-    marks_id = store_marks(transaction, marks);
+    marks_id = store_marks(transaction, PackedMarks(marks));
   }
   transaction.execute(embedded::add_run_sql, digest, device, run.binary, name_of(run.kind),
                       run.started, run.branch, run.commit, run.revision, upload.keys.size(),
@@ -101,7 +101,7 @@ std::string runs_stamp(Transaction& transaction, std::string_view project, UnixM
   return fmt::format("{} {}", last_id, first_start);
 }
 
-Marks load_marks(Transaction& transaction, std::int64_t id) {
+PackedMarks load_marks(Transaction& transaction, std::int64_t id) {
   const auto [first, marks] =
       transaction.first<std::int64_t, std::string>(embedded::find_marks_sql, id).value();
   return {first, Blob{marks}};

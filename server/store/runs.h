@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/upload/run_header.h"
+#include "server/store/packed_marks.h"
 #include "server/store/tests.h"
 
 namespace skipbook {
@@ -19,7 +20,7 @@ struct Upload {
 // Returns false, and changes nothing, if the run is stored already. Of a run that is not of the
 // main branch only the header is kept. `source` gives the upload's tests again.
 bool store_run(Transaction& transaction, const Upload& upload, bool is_of_main_branch,
-               const TestSource& source);
+               const TestLineSource& source);
 
 // By the time that a run started, whenever it arrived, so a pass never outlives a later failure.
 void drop_runs_before(Transaction& transaction, UnixMilliseconds time);
@@ -35,6 +36,6 @@ std::vector<StoredRun> list_runs(Transaction& transaction, std::int64_t device,
                                  UnixMilliseconds since);
 // Changes whenever the project's runs that count do.
 std::string runs_stamp(Transaction& transaction, std::string_view project, UnixMilliseconds since);
-Marks load_marks(Transaction& transaction, std::int64_t id);
+PackedMarks load_marks(Transaction& transaction, std::int64_t id);
 
 }  // namespace skipbook

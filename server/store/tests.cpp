@@ -18,29 +18,6 @@ constexpr std::size_t key_bytes = sizeof(std::uint64_t);
 constexpr TestNumber unnumbered = UINT32_MAX;
 using Numbers = boost::unordered_flat_map<std::uint64_t, TestNumber>;
 
-// An address is `0x` and at least nine hex digits, more than a 32-bit constant has.
-std::uint64_t hash_without_addresses(std::string_view text, std::uint64_t hash) {
-  constexpr std::size_t least_digits = 9;
-  std::size_t start = 0;
-  for (auto at = text.find("0x"); at != std::string_view::npos; at = text.find("0x", at + 2)) {
-    const std::size_t end =
-        std::min(text.find_first_not_of("0123456789abcdef", at + 2), text.size());
-    if (end - at - 2 < least_digits || at < start) continue;
-    hash = hash_number(text.substr(start, at - start), hash);
-    start = end;
-  }
-  return hash_number(text.substr(start), hash);
-}
-
-std::uint64_t hash_param(std::string_view text, std::uint64_t hash) {
-  constexpr std::string_view dump = "-byte object <";
-  for (auto at = text.find(dump); at != std::string_view::npos; at = text.find(dump)) {
-    hash = hash_without_addresses(text.substr(0, at), hash);
-    text.remove_prefix(std::min(text.find('>', at), text.size()));
-  }
-  return hash_without_addresses(text, hash);
-}
-
 // Fills in the numbers of the tests that are stored, and returns how many the project has.
 TestNumber look_up(Transaction& transaction, std::string_view project, Numbers& numbers) {
   TestNumber number = 0;
@@ -113,12 +90,12 @@ void read_block(Transaction& transaction, std::string_view project, std::int64_t
 
 std::uint64_t test_key(const TestLine& test) {
   const std::uint64_t name = hash_number(test.short_name, hash_number(test.suite));
-  return hash_param(test.value_param, hash_number(test.type_param, name));
+  return hash_params(test.type_param, test.value_param, name);
 }
 
 std::vector<TestNumber> number_tests(Transaction& transaction, std::string_view project,
                                      std::span<const std::uint64_t> keys,
-                                     const TestSource& source) {
+                                     const TestLineSource& source) {
   Numbers numbers(keys.size());
   for (const std::uint64_t key : keys) numbers.emplace(key, unnumbered);
   const TestNumber stored = look_up(transaction, project, numbers);

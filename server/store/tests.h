@@ -19,12 +19,13 @@ namespace skipbook {
 std::uint64_t test_key(const TestLine& test);
 
 // Gives each test of a run to a callback, in the same order each time that it is called.
-using TestSource = std::function<void(const std::function<void(const TestLine&)>&)>;
+using TestLineSource = std::function<void(const std::function<void(const TestLine&)>&)>;
 
 // The number of each test, given their keys in the order of `source`. That is read only if some
 // are new, which are then stored.
 std::vector<TestNumber> number_tests(Transaction& transaction, std::string_view project,
-                                     std::span<const std::uint64_t> keys, const TestSource& source);
+                                     std::span<const std::uint64_t> keys,
+                                     const TestLineSource& source);
 
 using NumberedTestCallback = std::function<void(TestNumber, const TestLine&)>;
 

@@ -1,5 +1,6 @@
 """What the server makes of uploaded runs."""
 
+import gzip
 import random
 import sqlite3
 import time
@@ -209,6 +210,42 @@ def test_nightlies_stay_small_when_shuffled_or_grown(server: Server) -> None:
         names.append(f"Fft.New{night}")
         post_run(server, dict.fromkeys(names, "p") | {names[0]: "f"}, age=(20 - night) * DAY)
     assert (stored_bytes() - first) / 20 < 1500
+
+
+def test_binaries_whose_tests_are_far_apart_keep_their_own(server: Server) -> None:
+    chance = random.Random(1)
+    names = [f"Fft.T{n}" for n in range(3000)]
+    post_run(server, dict.fromkeys(names, "l"), age=100, kind="listing")
+    expected = {}
+    for binary, share in [("tests", 0.9), ("some", 0.2), ("few", 0.003)]:
+        results = {name: "p" * chance.randint(1, 9) for name in names if chance.random() < share}
+        post_run(server, results, binary=binary)
+        expected[binary] = {name: len(letters) for name, letters in results.items()}
+    assert expected == {
+        seen["binary"]: {test["name"]: test["passes"] for test in seen["tests"]}
+        for seen in observations(server)
+    }
+
+
+def test_outcomes_that_were_stored_without_gaps_are_read() -> None:
+    with serve_uploads(rules()) as server:
+        post_run(server, {f"Fft.T{n}": "p" for n in range(20)})
+    marks = gzip.compress(gzip.compress(bytes([32 + 3, *[0] * 18, 64 + 1])))
+    with closing(sqlite3.connect("skipbook.db")) as database, database:
+        for table in ("marks", "inventories"):
+            database.execute(f"UPDATE {table} SET marks = ?", [marks])
+        database.execute("PRAGMA user_version = 2")
+    with serve_uploads(rules()) as server:
+        post_run(server, {"Fft.T19": "p"}, complete=False)
+        assert passes(server) == {"Fft.T0": 3, "Fft.T19": 2}
+
+
+def test_evidence_is_the_same_with_gzip_and_without(server: Server) -> None:
+    post_run(server, {f"Fft.Run/{n} with size {n}": "p" for n in range(3000)})
+    target = "/stale?project=lib&evidence=1"
+    packed = server.get(target, {"Accept-Encoding": "gzip"})
+    assert packed.headers["Content-Encoding"] == "gzip"
+    assert gzip.decompress(packed.body) == server.get(target).body
 
 
 def test_a_changed_rule_is_judged_on_the_runs_from_before(server: Server) -> None:

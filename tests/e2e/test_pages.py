@@ -149,6 +149,8 @@ def test_missing_suites_are_listed_only_for_builds_with_a_complete_run(server: S
         ["Old whole suite", "Old.DISABLED_A", "1"],
         ["Sum whole suite", "Sum.A", "1"],
     ]
+    post_run(server, {"Sum.A": "p"}, arch="gfx1100", rocm="6.4", complete=False)
+    assert page(server, "/missing-suites").texts("card")[1].startswith("Missing: 4 ")
 
 
 @pytest.mark.parametrize(

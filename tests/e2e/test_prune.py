@@ -101,7 +101,7 @@ def test_a_servers_evidence_gives_the_same_patch_as_the_audit() -> None:
         assert skipbook(*unstated, expect=1).stdout == patch
         manifest(rule("A.*"), path="rules/other.yaml", project="other")
         assert "projects lib, other; choose one" in skipbook(*unstated, expect=2).stderr
-    assert "gave no evidence" in skipbook(*command, source, expect=2).stderr
+    assert server.url in skipbook(*command, source, expect=2).stderr
 
 
 RDNA3 = ["gfx1100", "gfx1101", "gfx1102", "gfx1103"]
@@ -208,6 +208,23 @@ def test_tests_that_did_not_pass_stay_skipped() -> None:
     assert rules()[0]["test"] == ["A.DISABLED_e", "A.b", "A.c", "A.d", "Elsewhere.*"]
 
 
+def test_listed_tests_are_in_the_order_of_their_numbers() -> None:
+    manifest(rule("A.*", arch="gfx1100"))
+    broken = ["A.Run/7", "A.Run/17", "A.Run/81", "A.Run/100", "A.RunBig"]
+    audit(failing([*broken, "A.Run/8"], broken))
+    prune()
+    assert yaml.safe_load(Path("rules/hip.yaml").read_bytes())["skips"][0]["test"] == broken
+
+
+@pytest.mark.parametrize("command", ["stale --source=rules", "prune rules"])
+def test_an_audit_can_come_on_standard_input(command: str) -> None:
+    manifest(rule("A.*", arch="gfx1100"))
+    audit(["A.a"])
+    saved = Path("audit.json").read_text(encoding="utf-8")
+    piped = skipbook(*command.split(), "--audit", "-", stdin=saved, expect=1)
+    assert piped.stdout == skipbook(*command.split(), "--audit=audit.json", expect=1).stdout
+
+
 def test_tests_of_other_binaries_stay_skipped() -> None:
     manifest(rule("Fft*", arch="gfx1100"))
     audit(failing(FFT, BROKEN))
@@ -296,6 +313,7 @@ def test_exactly_the_healed_tests_come_back_on_exactly_the_audited_devices(seed:
     ("change", "cause"),
     [
         (lambda text: text[:-20], "not whole UTF-8 JSON"),
+        (lambda text: text * 2, "extra data"),
         (lambda text: text.replace('"format":1', '"format":2'), "needs a newer skipbook"),
         (lambda text: text.replace('"passed"', '"failed"'), "test 1: 'passes' does not fit"),
         (lambda text: text.replace('"project":""', '"project":"x"'), "take one at a time"),

@@ -31,6 +31,7 @@ struct Seen {
   Os os = Os::linux_os;
   std::uint64_t gpus = 1;
   bool listed = true;
+  bool param_cut = false;
 };
 
 Evidence evidence_of(const Rule& rule, const std::vector<Seen>& all) {
@@ -40,10 +41,19 @@ Evidence evidence_of(const Rule& rule, const std::vector<Seen>& all) {
     observation.binary = seen.binary;
     observation.facts = {
         .backend = Backend::hip, .arch = Arch::parse(seen.arch), .gpus = seen.gpus, .os = seen.os};
-    if (!seen.runs.empty()) observation.tests = {{.name = "A.a", .history = history_of(seen.runs)}};
-    if (seen.listed) observation.listed = {selection_key(rule)};
+    if (!seen.runs.empty())
+      observation.tests = {
+          {known_test({.name = "A.a", .param_cut = seen.param_cut}), history_of(seen.runs)}};
+    if (seen.listed)
+      observation.listed = std::make_shared<SelectionKeys>(SelectionKeys{selection_key(rule)});
   }
-  return parse_evidence(evidence_json(evidence), "evidence");
+  // A byte at a time, since an answer may be cut anywhere.
+  const TextSource json = [&](const TextSink& sink) {
+    write_evidence(evidence, [&](std::string_view piece) {
+      for (const char& byte : piece) sink({&byte, 1});
+    });
+  };
+  return parse_evidence(json, "evidence");
 }
 
 TEST(Judge, GivesTheVerdictThatTheEvidenceBears) {
@@ -72,7 +82,21 @@ TEST(Judge, GivesTheVerdictThatTheEvidenceBears) {
       {one, {{"ppp"}, {.runs = "n", .os = Os::windows}}, too_broad},
       {one, {{"ppp"}, {.runs = "s", .gpus = 2}}, healed},
       {one, {{"ppp"}, {.runs = "f", .gpus = 2}}, still_needed},
+      {one, {{"ppp"}, {.runs = "fp", .gpus = 2}}, not_audited},
+      {one, {{"ppp"}, {.runs = "fppp", .gpus = 2}}, healed},
+      {one, {{"ppp"}, {.runs = "ppp", .binary = "tests.exe", .os = Os::windows}}, healed},
+      {one, {{"ppp"}, {.runs = "p", .binary = "", .listed = false}}, healed},
+      {one, {{"ppp"}, {.runs = "n", .arch = "gfx942", .binary = "", .listed = false}}, healed},
+      {one, {{"ppp"}, {.runs = "f", .binary = ""}}, still_needed},
+      {one, {{"f"}, {.runs = "ppp", .binary = ""}}, still_needed},
+      {one, {{"n"}, {.runs = "ppp", .binary = ""}}, healed},
+      {one, {{"n"}, {.runs = "n", .binary = "other"}, {.runs = "ppp", .binary = ""}}, not_audited},
+      {one,
+       {{"ppp"}, {.runs = "ppp", .binary = "other"}, {.runs = "f", .binary = ""}},
+       still_needed},
       {one, {{.runs = "ppp", .listed = false}}, too_broad},
+      {two, {{"ppp"}, {.runs = "ppp", .arch = "gfx942", .listed = false}}, too_broad},
+      {one + ", param: big", {{.runs = "f", .param_cut = true}}, still_needed},
       {one, {{""}}, dead},
       {one, {{""}, {.binary = "other", .listed = false}}, not_audited},
       {one + ", review_by: 2026-01-01", {{"f"}}, overdue},
@@ -84,6 +108,15 @@ TEST(Judge, GivesTheVerdictThatTheEvidenceBears) {
     const Evidence evidence = evidence_of(rule, c.seen);
     EXPECT_EQ(name_of(judge({&rule}, evidence, "2026-01-02").at(0).verdict), name_of(c.verdict))
         << "case " << &c - cases.data();
+  }
+}
+
+TEST(Selection, WantsATestWhoseDtypeTurnsOnTheSystem) {
+  for (const std::string dtype : {"i32", "i64"}) {
+    const Rule rule = parse_manifests(manifest_of("test: A*, dtype: " + dtype)).rules.at(0);
+    Selection selection({&rule}, {});
+    EXPECT_TRUE(selection.wants({"A/0.a", "long"})) << dtype;
+    EXPECT_FALSE(selection.wants({"A/1.a", "float"})) << dtype;
   }
 }
 

@@ -1,0 +1,3 @@
+-- No table changes. From here on the `marks` of runs and of inventories may hold gaps: the byte 255,
+-- then in 4 bytes, little-endian, how many tests are absent. Earlier rows are valid as they are.
+-- This step makes an earlier release refuse the database, since it would take a gap for outcomes.
