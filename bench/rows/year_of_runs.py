@@ -1,68 +1,57 @@
-"""The routes and pages that read evidence, after a month of nightlies and after a year"""
+"""Each route and page that reads evidence, with 1,000,000 tests: after a month, and a year"""
 
 import json
 import os
 import time
-import urllib.request
 
-from bench.context import Context, Result, ms, require
-from bench.names import Case, make_cases
+from bench.context import Context, Result, ms
+from bench.names import make_cases
 from bench.rules import ARCH, PROJECT, make_rules, write_manifests
 from bench.servers import get, skipbook_server
-
-TOKEN = "bench"
-ROUTES = ["/stale", "/", "/rules", "/unskip", "/untracked", "/missing-suites"]
+from bench.uploads import OTHER_ARCHS, TOKEN, Runs, server_peak_mb, timed_get
 
 
-def upload(context: Context, url: str, lines: list[str], days_ago: int) -> None:
-    """Every night other tests fail: one in 1,000."""
-    lines = lines.copy()
-    for index in context.rng.sample(range(len(lines)), len(lines) // 1000):
-        lines[index] = lines[index].replace("\tp\t", "\tf\t", 1)
-    run = {
-        "id": f"{context.rng.getrandbits(128):032x}",
-        "started_ms": int((time.time() - days_ago * 86400) * 1000),
-        "device": {"arch": ARCH},
-        **{"project": PROJECT, "binary": "tests", "branch": "main", "complete": True},
-    }
-    body = f"skipbook-tests\t1\n{''.join(lines)}end\t{len(lines)}\t{json.dumps(run)}\n".encode()
-    request = urllib.request.Request(f"{url}/runs", body, {"Authorization": f"Bearer {TOKEN}"})
-    urllib.request.urlopen(request).close()
-
-
-def line_of(case: Case) -> str:
-    return "\t".join(["test", "p", *case.name.split(".", 1), "", ""]) + "\n"
-
-
-def time_routes(url: str) -> float:
-    start = time.perf_counter()
-    for route in ROUTES:
-        require(get(url + route).status == 200, f"{route} failed")
-    return time.perf_counter() - start
+def time_routes(url: str, test: str) -> dict[str, float]:
+    """The first also judges the rules anew, as the first after any upload does."""
+    rule = json.loads(get(f"{url}/skips?test={test}").body)["skips"][0]["id"]
+    routes = ["/stale", "/", "/rules", f"/rule?id={rule}", "/unskip", "/untracked"]
+    routes += [f"/why?test={test}&arch={ARCH}", "/missing-suites", "/missing", "/tests"]
+    times = {route.split("?")[0]: timed_get(url + route) for route in routes}
+    times["/stale?evidence=1"] = timed_get(f"{url}/stale?project={PROJECT}&evidence=1")
+    return times
 
 
 def measure(context: Context) -> list[Result]:
-    cases = make_cases(context.rng, context.scaled(100_000, 500))
-    manifests = write_manifests(
-        context.folder, make_rules(context.rng, cases, context.scaled(10_000))
-    )
-    lines = [line_of(case) for case in cases]
+    cases = make_cases(context.rng, context.scaled(1_000_000, 500))
+    rules = make_rules(context.rng, cases, context.scaled(10_000), with_dtypes=True)
+    test = next(filter(rules[0].hits, cases)).name
+    runs = Runs(context.rng, cases)
     nights = context.scaled(365, 20)
     os.environ["SKIPBOOK_WRITE_TOKEN"] = TOKEN
     times = []
+    manifests = write_manifests(context.folder, rules)
     with skipbook_server(context, manifests, flags=("--evidence-days=400",)) as url:
+        runs.post(url, nights, OTHER_ARCHS[0])  # so that there is a build to compare with
+        timed_get(f"{url}/stale")  # the first reads every test's name
         for night in range(1, nights + 1):
-            upload(context, url, lines, nights - night)
+            start = time.perf_counter()
+            runs.post(url, nights - night)
+            taken = time.perf_counter() - start
             if night in (nights // 10, nights):
-                times.append(time_routes(url))
+                times.append({"POST /runs": taken} | time_routes(url, test))
+        peak = server_peak_mb(context)
     early, late = times
     return [
-        Result(
-            f"/stale and five pages, {len(cases):,} tests: after {nights // 10} nights; {nights}",
-            f"{ms(early)}; {ms(late)}",
-            "-",
-            f"{late / early:.1f}x",
-            "at most 10x",
-            late <= 10 * early,
-        )
+        *(
+            Result(
+                f"{route}: after {nights // 10} nights; {nights}",
+                f"{ms(early[route])}; {ms(late[route])}",
+                "-",
+                f"{late[route] / early[route]:.1f}x",
+                "at most 10x",
+                late[route] <= 10 * early[route],
+            )
+            for route in early
+        ),
+        Result("the server's memory", f"{peak:.0f} MB", "-", "-", "under 500 MB", peak < 500),
     ]
