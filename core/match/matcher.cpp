@@ -24,6 +24,15 @@ class Crowds {
   std::unordered_map<std::string_view, std::size_t> counts_;
 };
 
+std::unique_ptr<GlobIndex> index_exemptions(const Rule& rule) {
+  constexpr std::size_t short_list = 8;
+  std::vector<GlobIndex::Item> items;
+  for (std::uint32_t i = 0; i < rule.unless.size(); ++i) {
+    for (const Glob& glob : rule.unless[i].test) items.push_back({&glob, i});
+  }
+  return items.size() > short_list ? std::make_unique<GlobIndex>(items) : nullptr;
+}
+
 }  // namespace
 
 Matcher::Matcher(const std::vector<const Rule*>& rules, Facts facts) : facts_(std::move(facts)) {
@@ -40,7 +49,8 @@ Matcher::Matcher(const std::vector<const Rule*>& rules, Facts facts) : facts_(st
         entry.settled = false;
       }
     }
-    entries_.push_back(entry);
+    entry.exemptions = index_exemptions(*rule);
+    entries_.push_back(std::move(entry));
   }
   index_entries();
 }
@@ -71,6 +81,22 @@ void Matcher::index_entries() {
   by_param_ = GlobIndex(param_items);
 }
 
+Truth Matcher::is_exempt(Entry& entry, Subject& subject) {
+  if (!entry.exemptions) return skipbook::is_exempt(*entry.rule, subject);
+  Truth exempt = Truth::no;
+  for (const Conditions& exemption : entry.rule->unless) {
+    if (exemption.test.empty()) exempt = either(exempt, holds(exemption, subject));
+  }
+  for (const std::uint32_t i : entry.exemptions->find(subject.test()->name)) {
+    Truth truth = Truth::yes;
+    for (const ConditionKey& key : condition_keys()) {
+      if (key.name != "test") truth = both(truth, key.holds(entry.rule->unless[i], subject));
+    }
+    exempt = either(exempt, truth);
+  }
+  return exempt;
+}
+
 void Matcher::try_entry(std::uint32_t index, Subject& subject, bool name_matches) {
   Entry& entry = entries_[index];
   if (std::exchange(entry.last_tried, tests_seen_) == tests_seen_) return;
@@ -82,7 +108,7 @@ void Matcher::try_entry(std::uint32_t index, Subject& subject, bool name_matches
       truth = both(truth, key.holds(entry.rule->when, subject));
       if (truth == Truth::no) return;
     }
-    truth = both(truth, negation(is_exempt(*entry.rule, subject)));
+    truth = both(truth, negation(is_exempt(entry, subject)));
   }
   if (truth != Truth::no) hits_.push_back({entry.rule, truth});
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -35,7 +36,10 @@ class Matcher {
     Truth for_run;  // its backend and its keys about the run
     bool settled;   // whether `for_run` and the index say all there is to say
     std::uint64_t last_tried = 0;
+    // Finds the `unless` maps by their `test`, if those are long, as `prune` can make them.
+    std::unique_ptr<GlobIndex> exemptions;
   };
+  static Truth is_exempt(Entry& entry, Subject& subject);
   void index_entries();
   void try_entry(std::uint32_t index, Subject& subject, bool name_matches);
 

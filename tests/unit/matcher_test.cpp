@@ -88,6 +88,10 @@ class Random {
                                  : rule.when.dtype.size(),
                              DtypeSet::parse("f32"));  // never every test
       if (below(4) == 0) rule.unless.push_back(conditions());
+      if (below(10) == 0) {  // enough names for an index of their own
+        for (int i = 0; i < 8; ++i) rule.unless.push_back(conditions());
+        rule.unless.push_back({.arch = {ArchPattern::parse("gfx90a:xnack+")}});
+      }
     }
     return make_rule_set(std::move(rules));
   }
