@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "cli/command.h"
+#include "cli/review_flags.h"
 #include "cli/setting_flags.h"
 #include "client/audit/saved_audits.h"
 #include "client/http/report_request.h"
@@ -28,8 +29,7 @@ std::string_view name_of(PrunedRule::Fate fate) {
 
 // Evidence is of one project. That of the runs that name none is no use if every rule names one.
 std::string project_of(const RuleSet& rule_set) {
-  std::set<std::string> projects;
-  for (const Rule& rule : rule_set.rules) projects.insert(rule.project);
+  const std::set<std::string> projects = projects_of(rule_set.rules);
   if (projects.empty() || projects.contains("")) return "";
   if (projects.size() == 1) return *projects.begin();
   throw InputError(fmt::format("the rules are of the projects {}; choose one with --project",

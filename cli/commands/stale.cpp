@@ -1,6 +1,4 @@
-#include <fmt/chrono.h>
-
-#include <ctime>
+#include <fmt/core.h>
 
 #include "cli/command.h"
 #include "cli/setting_flags.h"
@@ -30,10 +28,9 @@ std::string judge_audits(Settings settings, const std::vector<std::string>& path
   settings.required = true;  // else an outage would read as nothing to report
   const SourcedRules sourced = get_rules(settings);
   const RuleSet& rule_set = sourced.snapshot.rule_set;
-  const std::string today = fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)));
   StaleReport report;
   report.add(rule_set.revision, evidence,
-             judge(rules_for_project(rule_set.rules, evidence.project), evidence, today));
+             judge(rules_for_project(rule_set.rules, evidence.project), evidence, today()));
   return report.json();
 }
 
