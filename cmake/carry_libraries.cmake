@@ -7,8 +7,10 @@ set(prefix ${CPACK_TEMPORARY_DIRECTORY})
 
 # The C and C++ runtimes stay the machine's own: glibc must match its loader, and the GPU runtime
 # that skipbook opens may need a newer libstdc++ than this machine has.
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${prefix}/bin/skipbook RESOLVED_DEPENDENCIES_VAR libraries
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${prefix}/bin/skipbook LIBRARIES ${CPACK_SKIPBOOK_LIBCURL}
+  RESOLVED_DEPENDENCIES_VAR libraries
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
+list(APPEND libraries ${CPACK_SKIPBOOK_LIBCURL})
 file(COPY ${libraries} DESTINATION ${prefix}/lib/skipbook FOLLOW_SYMLINK_CHAIN)
 
 # Their licences travel with them, where the distribution can say what those are.

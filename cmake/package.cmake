@@ -15,4 +15,14 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 
+# The executable does not name the libcurl that it opens, so neither kind would find it by itself.
+if(SKIPBOOK_CURL_NAME)
+  cmake_path(REPLACE_FILENAME SKIPBOOK_CURL_FILE ${SKIPBOOK_CURL_NAME}
+    OUTPUT_VARIABLE CPACK_SKIPBOOK_LIBCURL)
+  execute_process(COMMAND dpkg-query --search */${SKIPBOOK_CURL_NAME} OUTPUT_VARIABLE owner ERROR_QUIET)
+  if(owner MATCHES "^[^:]+")
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_0} (>= 7.87)")
+  endif()
+endif()
+
 include(CPack)

@@ -1,6 +1,5 @@
 #include "client/http/http.h"
 
-#include <curl/curl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,7 +9,9 @@
 #include <fstream>
 #include <memory>
 
+#include "client/http/libcurl.h"
 #include "client/os/environment.h"
+#include "client/os/shared_library.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -26,7 +27,7 @@ struct Sink {
 std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t size, void* target) {
   const Sink& sink = *static_cast<Sink*>(target);
   long status = 0;
-  curl_easy_getinfo(sink.curl, CURLINFO_RESPONSE_CODE, &status);
+  libcurl().info(sink.curl, CURLINFO_RESPONSE_CODE, &status);
   if (sink.request->receiver && status == 200) {
     sink.request->receiver({bytes, size});
     return size;
@@ -44,33 +45,33 @@ std::size_t read_body(char* bytes, std::size_t /*one*/, std::size_t size, void* 
 
 void post_file(CURL* curl, const std::filesystem::path& path, std::ifstream& file) {
   file.open(path, std::ios::binary);
-  curl_easy_setopt(curl, CURLOPT_POST, 1L);
-  curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 0L);
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 20L);
-  curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE,
-                   static_cast<curl_off_t>(std::filesystem::file_size(path)));
-  curl_easy_setopt(curl, CURLOPT_READFUNCTION, read_body);
-  curl_easy_setopt(curl, CURLOPT_READDATA, &file);
+  libcurl().set(curl, CURLOPT_POST, 1L);
+  libcurl().set(curl, CURLOPT_FOLLOWLOCATION, 0L);
+  libcurl().set(curl, CURLOPT_CONNECTTIMEOUT, 20L);
+  libcurl().set(curl, CURLOPT_POSTFIELDSIZE_LARGE,
+                static_cast<curl_off_t>(std::filesystem::file_size(path)));
+  libcurl().set(curl, CURLOPT_READFUNCTION, read_body);
+  libcurl().set(curl, CURLOPT_READDATA, &file);
 }
 
 // The variables that the curl command honours, and libcurl by itself does not.
 void trust_users_certificates(CURL* curl) {
   for (const char* name : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
     if (const auto file = environment_variable(name))
-      curl_easy_setopt(curl, CURLOPT_CAINFO, file->c_str());
+      libcurl().set(curl, CURLOPT_CAINFO, file->c_str());
   }
   if (const auto folder = environment_variable("SSL_CERT_DIR")) {
-    curl_easy_setopt(curl, CURLOPT_CAPATH, folder->c_str());
+    libcurl().set(curl, CURLOPT_CAPATH, folder->c_str());
   }
 }
 
 void authenticate(CURL* curl, const ServerUrl& server, std::string_view token) {
   if (!server.can_keep_secrets() || (token.empty() && !server.has_password())) return;
   // A proxy could read a secret that is meant for loopback.
-  if (!server.is_https()) curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
+  if (!server.is_https()) libcurl().set(curl, CURLOPT_NOPROXY, "*");
   if (token.empty()) return;
-  curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-  curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, std::string(token).c_str());
+  libcurl().set(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+  libcurl().set(curl, CURLOPT_XOAUTH2_BEARER, std::string(token).c_str());
 }
 
 void check_authorized(const ServerUrl& server, std::string_view token, const HttpAnswer& answer) {
@@ -96,14 +97,14 @@ void hide(std::string& text, std::string_view token) {
 
 const char* header_of(CURL* curl, const char* name) {
   curl_header* header = nullptr;
-  const bool found = curl_easy_header(curl, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK;
+  const bool found = libcurl().header(curl, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK;
   return found ? header->value : nullptr;
 }
 
 // An unreadable date is -1, and so too old for any use.
 std::chrono::seconds age_of(const char* date) {
   return std::chrono::seconds(
-      std::max<std::time_t>(std::time(nullptr) - curl_getdate(date, nullptr), 0));
+      std::max<std::time_t>(std::time(nullptr) - libcurl().parse_date(date, nullptr), 0));
 }
 
 }  // namespace
@@ -123,50 +124,50 @@ std::string HttpAnswer::problem() const {
 }
 
 HttpAnswer send(const ServerUrl& server, const HttpRequest& request) {
-  const std::unique_ptr<CURL, void (*)(CURL*)> owner(curl_easy_init(), curl_easy_cleanup);
+  try {
+    libcurl();
+  } catch (const LibraryError& error) {
+    return {.failure = error.what()};
+  }
+  const std::unique_ptr<CURL, void (*)(CURL*)> owner(libcurl().init(), libcurl().cleanup);
   if (!owner) return {.failure = "libcurl could not start"};
   CURL* curl = owner.get();
-  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(nullptr, curl_slist_free_all);
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(nullptr, libcurl().free_list);
   for (const std::string& header : request.headers) {
-    headers.reset(curl_slist_append(headers.release(), header.c_str()));
+    headers.reset(libcurl().append(headers.release(), header.c_str()));
   }
   HttpAnswer answer;
   Sink sink{curl, &request, &answer.body};
   std::array<char, CURL_ERROR_SIZE> message{};
-  curl_easy_setopt(curl, CURLOPT_URL, server.to(request.route, request.parameters).c_str());
-  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
-  curl_easy_setopt(curl, CURLOPT_USERAGENT, "skipbook");
-  curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "gzip");
-  curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
-  curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L);  // do not outwait a hung name look-up
-  curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, request.body ? 0L : 1L);
-  curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 5L);
-  curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR, server.is_https() ? "https" : "http,https");
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &sink);
-  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, message.data());
-  if (request.body) {
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE,
-                     static_cast<curl_off_t>(request.body->size()));
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body->empty() ? "" : request.body->data());
-  }
+  libcurl().set(curl, CURLOPT_URL, server.to(request.route, request.parameters).c_str());
+  libcurl().set(curl, CURLOPT_HTTPHEADER, headers.get());
+  libcurl().set(curl, CURLOPT_USERAGENT, "skipbook");
+  libcurl().set(curl, CURLOPT_ACCEPT_ENCODING, "gzip");
+  libcurl().set(curl, CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
+  libcurl().set(curl, CURLOPT_QUICK_EXIT, 1L);  // do not outwait a hung name look-up
+  libcurl().set(curl, CURLOPT_FOLLOWLOCATION, 1L);
+  libcurl().set(curl, CURLOPT_MAXREDIRS, 5L);
+  libcurl().set(curl, CURLOPT_REDIR_PROTOCOLS_STR, server.is_https() ? "https" : "http,https");
+  libcurl().set(curl, CURLOPT_WRITEFUNCTION, receive);
+  libcurl().set(curl, CURLOPT_WRITEDATA, &sink);
+  libcurl().set(curl, CURLOPT_ERRORBUFFER, message.data());
   std::ifstream body_file;
   if (!request.body_file.empty()) post_file(curl, request.body_file, body_file);
   trust_users_certificates(curl);
   authenticate(curl, server, request.token);
 
-  const CURLcode code = curl_easy_perform(curl);
-  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, nullptr);
+  const CURLcode code = libcurl().perform(curl);
+  libcurl().set(curl, CURLOPT_ERRORBUFFER, nullptr);
   if (code == CURLE_WRITE_ERROR) {
     return {.failure = fmt::format("the answer is over the limit of {} MiB",
                                    request.max_answer_bytes / mebibyte)};
   }
   if (code != CURLE_OK) {
-    answer = {.failure = message[0] != '\0' ? message.data() : curl_easy_strerror(code)};
+    answer = {.failure = message[0] != '\0' ? message.data() : libcurl().error_text(code)};
     hide(answer.failure, request.token);
     return answer;
   }
-  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &answer.status);
+  libcurl().info(curl, CURLINFO_RESPONSE_CODE, &answer.status);
   if (const char* etag = header_of(curl, "ETag")) answer.etag = etag;
   if (const char* date = header_of(curl, "Skipbook-Stale")) answer.stale_age = age_of(date);
   if (answer.status >= 300) hide(answer.body, request.token);

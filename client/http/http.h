@@ -23,8 +23,7 @@ struct HttpRequest {
   std::string_view token;  // withheld from a server that cannot keep secrets, and from redirects
   std::chrono::milliseconds timeout{};  // for everything, from the name look-up to the last byte
   std::size_t max_answer_bytes = 256 * mebibyte;
-  std::optional<std::string_view> body;  // makes it a POST
-  std::filesystem::path body_file;       // likewise, and is streamed
+  std::filesystem::path body_file;  // makes it a POST, and is streamed
   // Takes the body of a 200 piece by piece, in place of the answer and its limit. It must not
   // throw.
   std::function<void(std::string_view)> receiver;

@@ -1,4 +1,4 @@
-// Opens a GPU runtime at run time, so that one build serves machines with any version or none.
+// Opens a library at run time, so that one build serves machines with any GPU runtime or none.
 #pragma once
 
 #include <filesystem>

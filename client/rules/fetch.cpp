@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "client/http/http.h"
 #include "client/rules/cache.h"
 #include "core/base/error.h"
@@ -36,14 +38,18 @@ class Fetch {
     if (!settings_->required && cache_.is_stalled(server_.shown(), settings_->timeout)) {
       return fall_back("it timed out within the last minute");
     }
-    HttpAnswer answer = ask();
-    if (answer.status == 304 && cached_) {
-      if (auto snapshot = usable_copy()) {
+    // The server nearly always confirms the copy, so that is read while it is being asked.
+    const std::string etag = cached_ ? cached_->etag : "";
+    auto copy = std::async([this] { return usable_copy(); });
+    HttpAnswer answer = ask(etag);
+    std::optional<Snapshot> confirmed = copy.get();
+    if (answer.status == 304 && !etag.empty()) {
+      if (confirmed && cached_) {
         if (answer.stale_age) return take_stale({cached_->etag, cached_->body, *answer.stale_age});
         if (cached_->age > 1min) cache_.store(url(pinned), cached_->etag, cached_->body);
-        return current(std::move(*snapshot));
+        return current(std::move(*confirmed));
       }
-      answer = ask();  // the copy was damaged
+      answer = ask("");  // the copy was damaged
     }
     if (answer.status == 404 && answer.error_member("code") == "unknown_revision") {
       throw InputError(fmt::format("{} has no revision {}; its /revisions lists those it has",
@@ -74,15 +80,14 @@ class Fetch {
 
   std::string url(bool pinned) const { return server_.to("/skips", parameters(pinned)); }
 
-  HttpAnswer ask() {
+  HttpAnswer ask(const std::string& etag) {
     const auto start = std::chrono::steady_clock::now();
     HttpRequest request{.route = "/skips",
                         .parameters = parameters(!settings_->revision.empty()),
                         .token = settings_->token,
                         .timeout = std::max(settings_->timeout - spent_, 1ms),
                         .max_answer_bytes = max_snapshot_bytes};
-    if (cached_ && !cached_->etag.empty())
-      request.headers.push_back("If-None-Match: " + cached_->etag);
+    if (!etag.empty()) request.headers.push_back("If-None-Match: " + etag);
     if (settings_->required) request.headers.emplace_back("Cache-Control: no-cache");
     HttpAnswer answer = send(server_, request);
     spent_ +=

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from fake_servers import answer, drip, fake_server, silence
 from manifests import manifest, rule
-from programs import run, skipbook
+from programs import run, skipbook, write
 from servers import serve
 from suites import PLAIN_SUITE, SUITE, Run, run_suite
 
@@ -54,6 +54,18 @@ def test_a_rule_merged_a_moment_ago_applies_to_a_warm_cache() -> None:
         result = shared(server.url + "/")
     assert result.skipped == ["Shared.Two"]
     assert f"from {server.url}, revision {new}" in result.stderr
+
+
+def test_only_a_server_needs_libcurl() -> None:
+    for flavour in ("", "-gnutls", "-nss"):
+        write(f"broken/libcurl{flavour}.so.4", "no library")
+    broken = Path("broken").absolute()
+    folder = manifest(rule("Shared.One"))
+    assert shared(str(folder), LD_LIBRARY_PATH=broken).skipped == ["Shared.One"]
+    with serve(folder) as server:
+        result = shared(server.url, LD_LIBRARY_PATH=broken)
+    assert result.skipped == []
+    assert "libcurl" in result.stderr and "every test runs" in result.stderr
 
 
 def test_a_pin_outlives_its_rule_and_a_restart() -> None:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 from consumers import assert_skips_from_a_server, build_project, write_project
+from manifests import manifest
 from programs import BUILD, run
+from servers import serve
 
-SYSTEM_RUNTIMES = r"lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\+\+)\.so"
+SYSTEM_RUNTIMES = r"ld-linux|lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\+\+)\.so"
 
 
 def make_package(generator: str, pattern: str) -> Path:
@@ -26,7 +28,8 @@ def build_against(prefix: Path) -> Path:
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs dpkg-dev")
 def test_the_deb_depends_on_its_libraries_and_skips_tests() -> None:
     package = make_package("DEB", "skipbook_*.deb")
-    assert "libsqlite3-0" in run("dpkg-deb", "--field", package, "Depends").stdout
+    depends = run("dpkg-deb", "--field", package, "Depends").stdout
+    assert "libsqlite3-0" in depends and "libcurl" in depends
     run("dpkg-deb", "--extract", package, "root")
     prefix = Path("root/usr").absolute()
     assert not (prefix / "lib").exists()
@@ -45,7 +48,9 @@ def test_the_archive_carries_its_libraries_and_travels_beside_a_test_binary() ->
     prefix = prefix.rename(runner / "tools")
     (runner / "skipbook").symlink_to("tools/bin/skipbook")
 
-    loaded = dict(re.findall(r"(\S+) => (\S+)", run("ldd", prefix / "bin" / "skipbook").stdout))
+    with serve(manifest(path="empty/hip.yaml"), db="empty.db") as server:
+        fetch = run(runner / "skipbook", "fetch", "--source", server.url, LD_DEBUG="libs")
+    loaded = {Path(path).name: path for path in re.findall(r"calling init: (/\S+)", fetch.stderr)}
     carried = {name for name, path in loaded.items() if path.startswith(str(prefix))}
     assert any(name.startswith("libcurl") for name in carried)
     assert carried == {name for name in loaded if not re.match(SYSTEM_RUNTIMES, name)}
