@@ -30,13 +30,13 @@ struct Answer {
   enum class State : unsigned char { awaited, begun, whole, stopped, broken };
 
   // Takes one line of the child's output. Kinds of record from a newer child are passed over.
-  void take(std::string& line) {
-    record_.parse(line);
+  void take(char* line, std::size_t size) {
+    record_.parse(line, size);
     if (state == State::begun) return take_record(record_);
     if (record_[0] == exchange_name && record_[1] == exchange_version) {
       state = State::begun;
     } else {
-      note_noise(line);
+      note_noise({line, size});
     }
   }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstring>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -26,7 +27,21 @@ class Conversation {
   void send(std::initializer_list<std::string_view> fields) {
     if (!is_open()) return;
     append_record(request_, fields);
-    if (request_.size() >= 65536) pump(false);
+    if (request_.size() >= piece_size) pump(false);
+  }
+
+  // These two make `test` records as send() would, with less work for each of a million tests.
+  void begin_suite(const char* name) {
+    test_head_ = "test\t";
+    append_field(test_head_, name, '.');
+  }
+  void send_test(const char* name, const char* type_param, const char* value_param) {
+    if (!is_open()) return;
+    request_ += test_head_;
+    append_field(request_, name, '\t');
+    append_field(request_, type_param, '\t');
+    append_field(request_, value_param, '\n');
+    if (request_.size() >= piece_size) pump(false);
   }
 
   // Ends a request of so many tests. Unless `failure()` is empty, the answer must not be used.
@@ -47,6 +62,17 @@ class Conversation {
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr std::size_t longest_line = std::size_t{64} << 20U;
+  static constexpr std::size_t piece_size = 65536;
+
+  // A null text is an empty one.
+  static void append_field(std::string& out, const char* text, char ending) {
+    if (text != nullptr) {
+      const std::size_t plain = std::strcspn(text, "\t\n\\");
+      out.append(text, plain);
+      if (text[plain] != '\0') append_escaped(out, text + plain);
+    }
+    out += ending;
+  }
 
   bool is_open() const { return failure_.empty() && !answer_.is_over(); }
 
@@ -79,8 +105,7 @@ class Conversation {
     std::size_t start = 0;
     for (std::size_t end = received_.find('\n', search_from);
          end != std::string::npos && !answer_.is_over(); end = received_.find('\n', start)) {
-      line_.assign(received_, start, end - start);
-      answer_.take(line_);
+      answer_.take(&received_[start], end - start);
       start = end + 1;
     }
     received_.erase(0, start);
@@ -90,8 +115,8 @@ class Conversation {
   std::string program_;
   os::Child child_;
   std::string request_;
+  std::string test_head_;
   std::string received_;
-  std::string line_;
   Answer answer_;
   std::string failure_;
 };

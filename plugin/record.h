@@ -2,6 +2,7 @@
 // use this header, so it needs nothing but C++17.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <string>
@@ -40,13 +41,16 @@ inline void append_record(std::string& out, std::initializer_list<std::string_vi
 class Record {
  public:
   // Takes a line without its ending, and unescapes it in place. The fields point into it.
-  void parse(std::string& line) {
+  void parse(std::string& line) { parse(line.data(), line.size()); }
+  void parse(char* text, std::size_t size) {
+    const std::string_view line(text, size);
     fields_.clear();
     const bool has_escapes = line.find('\\') != std::string::npos;
     for (std::size_t start = 0; start <= line.size();) {
-      const std::size_t tab = line.find('\t', start);
-      const std::size_t end = tab == std::string::npos ? line.size() : tab;
-      char* const field = line.data() + start;
+      // Most tests have no parameters, and an empty field needs no search.
+      const bool is_empty = start == size || text[start] == '\t';
+      const std::size_t end = is_empty ? start : std::min(line.find('\t', start), size);
+      char* const field = text + start;
       fields_.emplace_back(field, has_escapes ? unescape(field, end - start) : end - start);
       start = end + 1;
     }

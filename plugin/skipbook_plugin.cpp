@@ -8,7 +8,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -16,6 +15,7 @@
 #include "conversation.h"
 #include "gtest_access.h"
 #include "loaded_runtime.h"
+#include "verdict_table.h"
 
 #ifndef SKIPBOOK_SOURCE
 #define SKIPBOOK_SOURCE ""
@@ -72,6 +72,21 @@ void record(const Properties& properties) {
   std::_Exit(2);
 }
 
+// GoogleTest deletes its listeners after its tests. Freeing a large block then makes glibc sort all
+// that the tests have freed, which takes longer than the rest of the plugin's work.
+template <class T>
+T& never_freed() {
+  static T* const object = new T;
+  return *object;
+}
+
+// The tests that will run, in the order that the child is told them.
+struct Selection {
+  std::vector<const TestInfo*> tests;
+  std::vector<std::size_t> suite_ends;  // positions in `tests`
+  bool is_complete = true;              // neither filtered nor sharded
+};
+
 class Listener : public testing::EmptyTestEventListener {
  private:
   // By now main() and the environments have had their chance to choose a device.
@@ -80,77 +95,72 @@ class Listener : public testing::EmptyTestEventListener {
     const BuiltIn built_in = program_settings().value_or(BuiltIn{});
     const std::string directory = os::starting_folder(unit.original_working_dir());
     child_ = find_child(built_in, directory);
-    const std::string failure = ask(unit, built_in, directory);
+    Selection selection;
+    const std::string failure = ask(unit, built_in, directory, selection);
     if (answer_.state == Answer::State::stopped) stop_run(answer_.stop_message, directory);
-    if (failure.empty()) return apply(unit);
+    if (failure.empty()) return apply(unit, selection);
     if (is_required()) stop_run(failure + ", and SKIPBOOK_REQUIRED is set", directory);
     say("warning: " + failure + "; every test runs");
   }
 
-  static const char* or_empty(const char* text) { return text == nullptr ? "" : text; }
-
   // Returns why there is no answer, or nothing.
-  std::string ask(const UnitTest& unit, const BuiltIn& built_in, const std::string& directory) {
+  std::string ask(const UnitTest& unit, const BuiltIn& built_in, const std::string& directory,
+                  Selection& selection) {
     Conversation conversation(child_);
     conversation.send({"directory", directory});
     conversation.send({"built_in", "source", built_in.source});
     conversation.send({"built_in", "project", built_in.project});
     conversation.send({"built_in", "backend", built_in.backend});
     if (built_in.has_snapshot) conversation.send({"snapshot", os::own_path() + ".skipbook.json"});
+    if (!gtest::writes_report()) conversation.send({"no_report"});
     runtime::describe(conversation.request());
-    std::string name;
     for (int s = 0; s < unit.total_test_suite_count(); ++s) {
       const testing::TestSuite& suite = *unit.GetTestSuite(s);
-      for (int t = 0; t < suite.total_test_count(); ++t) {
+      conversation.begin_suite(suite.name());
+      for (int t = 0, count = suite.total_test_count(); t < count; ++t) {
         const TestInfo& test = *suite.GetTestInfo(t);
-        if (!test.is_reportable()) has_every_test_ = false;
+        if (!test.is_reportable()) selection.is_complete = false;
         if (!test.should_run()) continue;
-        name.assign(suite.name()).append(".").append(test.name());
-        conversation.send(
-            {"test", name, or_empty(test.type_param()), or_empty(test.value_param())});
-        selected_.push_back(&test);
+        conversation.send_test(test.name(), test.type_param(), test.value_param());
+        selection.tests.push_back(&test);
       }
-      suite_ends_.push_back(selected_.size());
+      selection.suite_ends.push_back(selection.tests.size());
     }
-    Answer& answer = conversation.finish(selected_.size());
+    Answer& answer = conversation.finish(selection.tests.size());
     if (conversation.failure().empty()) answer_ = std::move(answer);
     return conversation.failure();
   }
 
-  void apply(const UnitTest& unit) {
+  void apply(const UnitTest& unit, const Selection& selection) {
     for (const std::string& line : answer_.lines) say(line);
     record(answer_.run_properties);
     const std::string path = os::own_path();
     record({{"skipbook_binary", path.substr(path.find_last_of("/\\") + 1)},
-            {"skipbook_complete", has_every_test_ ? "1" : "0"}});
+            {"skipbook_complete", selection.is_complete ? "1" : "0"}});
+    verdicts_ = VerdictTable(answer_.hits.size());
     auto hit = answer_.hits.begin();
-    for (std::size_t s = 0, start = 0; s < suite_ends_.size(); start = suite_ends_[s++]) {
+    for (std::size_t s = 0, start = 0; s < selection.suite_ends.size();
+         start = selection.suite_ends[s++]) {
       std::size_t skipped = 0;
-      for (; hit != answer_.hits.end() && hit->first < suite_ends_[s]; ++hit) {
+      for (; hit != answer_.hits.end() && hit->first < selection.suite_ends[s]; ++hit) {
         const Verdict& verdict = answer_.verdicts[hit->second];
-        verdicts_[unit.GetTestSuite(static_cast<int>(s))][selected_[hit->first]] = &verdict;
+        verdicts_.add(selection.tests[hit->first], verdict);
         if (verdict.runs) continue;
-        gtest::remove_fixture(*selected_[hit->first]);
+        gtest::remove_fixture(*selection.tests[hit->first]);
         ++skipped;
       }
-      if (skipped > 0 && skipped == suite_ends_[s] - start) {
+      if (skipped > 0 && skipped == selection.suite_ends[s] - start) {
         gtest::remove_set_up(*unit.GetTestSuite(static_cast<int>(s)));
       }
       skipped_ += skipped;
     }
   }
 
-  void OnTestSuiteStart(const testing::TestSuite& suite) override {
-    const auto found = verdicts_.find(&suite);
-    suite_verdicts_ = found == verdicts_.end() ? nullptr : &found->second;
-  }
-
   void OnTestStart(const TestInfo& test) override {
-    if (suite_verdicts_ == nullptr) return;
-    const auto found = suite_verdicts_->find(&test);
-    if (found == suite_verdicts_->end()) return;
-    const Verdict& verdict = *found->second;
-    if (has_report_) record(verdict.properties);
+    const Verdict* const found = verdicts_.find(&test);
+    if (found == nullptr) return;
+    const Verdict& verdict = *found;
+    record(verdict.properties);
     if (!verdict.runs) return gtest::skip(verdict.file, verdict.line, verdict.message);
     running_ = &verdict;
     failures_survive_.emplace();
@@ -207,7 +217,7 @@ class Listener : public testing::EmptyTestEventListener {
 
   void OnTestProgramEnd(const UnitTest& /*unit*/) override {
     if (answer_.state != Answer::State::whole) return;
-    say("rules skipped " + std::to_string(skipped_) + " of " + count_of(selected_.size(), "test") +
+    say("rules skipped " + std::to_string(skipped_) + " of " + count_of(answer_.tests, "test") +
         (tolerated_ == 0 ? "" : ", and tolerated " + count_of(tolerated_, "failure")));
     if (skipped_ > 0 && !has_tested_) {
       say("warning: every test was skipped, so nothing was tested");
@@ -218,16 +228,10 @@ class Listener : public testing::EmptyTestEventListener {
   }
 
   std::string child_;
-  Answer answer_;
-  std::vector<const TestInfo*> selected_;
-  std::vector<std::size_t> suite_ends_;  // positions in selected_
-  bool has_every_test_ = true;           // neither filtered nor sharded
-  using Verdicts = std::unordered_map<const TestInfo*, const Verdict*>;
-  std::unordered_map<const testing::TestSuite*, Verdicts> verdicts_;
-  const Verdicts* suite_verdicts_ = nullptr;  // the running suite's; most have none
+  Answer& answer_ = never_freed<Answer>();
+  VerdictTable& verdicts_ = never_freed<VerdictTable>();
   const Verdict* running_ = nullptr;
   std::optional<gtest::FailuresSurvive> failures_survive_;
-  bool has_report_ = gtest::writes_report();  // recording costs more than a skip does
   bool has_tested_ = false;
   std::size_t skipped_ = 0;
   std::size_t tolerated_ = 0;

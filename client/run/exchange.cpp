@@ -4,6 +4,7 @@
 
 #include <istream>
 #include <ostream>
+#include <utility>
 
 #include "client/run/decider.h"
 #include "client/run/outcome.h"
@@ -39,10 +40,20 @@ class Exchange {
   }
 
  private:
+  // Records are parsed where they were read to: a copy of each would cost as much as matching it.
   void next() {
-    if (!std::getline(*in_, line_) || in_->eof())
-      throw std::runtime_error("the request is cut short");
-    record_.parse(line_);
+    std::size_t end = input_.find('\n', taken_);
+    while (end == std::string::npos) {
+      input_.erase(0, std::exchange(taken_, 0));
+      if (in_->peek() == EOF) throw std::runtime_error("the request is cut short");
+      const std::size_t known = input_.size();
+      const std::streamsize ready = in_->rdbuf()->in_avail();
+      input_.resize(known + std::max<std::streamsize>(ready, 1));
+      in_->read(&input_[known], static_cast<std::streamsize>(input_.size() - known));
+      end = input_.find('\n', known);
+    }
+    record_.parse(&input_[taken_], end - taken_);
+    taken_ = end + 1;
   }
 
   void flush() {
@@ -95,6 +106,7 @@ class Exchange {
     if (kind == "snapshot") snapshot_ = value;
     if (kind == "hip_library") runtime_.hip_library = value;
     if (kind == "support_library") runtime_.support_libraries.emplace_back(value);
+    if (kind == "no_report") has_report_ = false;
     if (kind == "cuda") runtime_.has_cuda = true;
     if (const auto index = parse_count(value); kind == "device" && index) {
       runtime_.current_device = static_cast<int>(*index);
@@ -123,8 +135,10 @@ class Exchange {
       append_record(
           answer_, {"verdict", runs ? "tolerate" : "skip", name_of(rule.action), skip_message(rule),
                     printable(rule.source.file), std::to_string(rule.source.line)});
-      for (const auto& [name, value] : test_properties(rule))
-        append_record(answer_, {"property", name, value});
+      if (has_report_) {
+        for (const auto& [name, value] : test_properties(rule))
+          append_record(answer_, {"property", name, value});
+      }
       if (std::ranges::all_of(key_,
                               [](const Rule* each) { return each->fails_with.has_value(); })) {
         for (const Rule* each : key_)
@@ -136,11 +150,13 @@ class Exchange {
 
   std::istream* in_;
   std::ostream* out_;
-  std::string line_;
+  std::string input_;
+  std::size_t taken_ = 0;  // of input_
   Record record_;
   std::string answer_;  // held back until the request has ended, so that neither side blocks
   SettingTexts built_in_;
   LoadedRuntime runtime_;
+  bool has_report_ = true;
   std::string snapshot_;
   std::string missing_snapshot_;
   std::vector<const Rule*> key_;

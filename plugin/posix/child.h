@@ -45,6 +45,8 @@ class Child {
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
       return std::strerror(errno);
     socket_ = ends[0];
+    const int room = 1 << 20;  // so that neither side waits for the other's every piece
+    setsockopt(socket_, SOL_SOCKET, SO_SNDBUF, &room, sizeof room);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int stream = 0; stream < 3; ++stream)
