@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
+
+#include "core/match/matcher.h"
 
 namespace skipbook {
 namespace {
@@ -44,10 +45,8 @@ std::vector<RuleExplanation> explain(std::span<const Rule> rules, std::string_vi
     }
     explanations.push_back(std::move(explanation));
   }
-  std::ranges::sort(explanations, [](const RuleExplanation& a, const RuleExplanation& b) {
-    return std::tie(b.truth, a.rule->action, a.rule->id) <
-           std::tie(a.truth, b.rule->action, b.rule->id);
-  });
+  std::ranges::sort(explanations, comes_before,
+                    [](const RuleExplanation& each) { return Hit{each.rule, each.truth}; });
   return explanations;
 }
 

@@ -57,6 +57,15 @@ void for_each_piece(std::string_view pattern, auto visit) {
   }
 }
 
+// How many bytes both texts start with, rounded down to whole words.
+std::size_t shared_start(std::string_view a, std::string_view b) {
+  const std::size_t most = std::min(a.size(), b.size());
+  std::size_t size = 0;
+  while (size + 8 <= most && load<std::uint64_t>(&a[size]) == load<std::uint64_t>(&b[size]))
+    size += 8;
+  return size;
+}
+
 // An array addressed by a hash.
 template <class T>
 class Slots {
@@ -80,10 +89,16 @@ class Leads {
     kinds_at(piece) |= static_cast<std::uint8_t>(1U << kind);
   }
 
-  // Calls `visit(at, length)` wherever a piece may be.
-  void scan(std::string_view text, auto visit) {
+  // Calls `visit(at, length)` wherever a piece may be. The first `known` bytes are those of the
+  // last text, and are not read again.
+  void scan(std::string_view text, std::size_t known, auto visit) {
     if (!used_) return;
-    for (std::size_t i = 0; i + sizeof(Word) <= text.size(); ++i) {
+    const std::size_t first = std::max(known + 1, sizeof(Word)) - sizeof(Word);
+    while (!places_.empty() && places_.back() >= first) places_.pop_back();
+    for (std::size_t i = first; i + sizeof(Word) <= text.size(); ++i) {
+      if (kinds_at(&text[i]) != 0) places_.push_back(i);
+    }
+    for (const std::size_t i : places_) {
       for (unsigned kinds = kinds_at(&text[i]); kinds != 0; kinds &= kinds - 1) {
         const std::size_t length = piece_lengths[std::countr_zero(kinds)];
         if (i + length <= text.size()) visit(&text[i], length);
@@ -98,6 +113,7 @@ class Leads {
 
   Slots<std::uint8_t> kinds_;
   bool used_ = false;
+  std::vector<std::size_t> places_;  // where the last text holds a lead, in order
 };
 
 }  // namespace
@@ -129,8 +145,10 @@ class GlobIndex::Tables {
     const auto try_piece = [&](const char* at, std::size_t length) {
       try_shelf(hash_piece(at, length), text);
     };
-    long_leads_.scan(text, try_piece);
-    medium_leads_.scan(text, try_piece);
+    const std::size_t known = shared_start(text, last_text_);
+    last_text_ = text;
+    long_leads_.scan(text, known, try_piece);
+    medium_leads_.scan(text, known, try_piece);
     return found_;
   }
 
@@ -220,6 +238,7 @@ class GlobIndex::Tables {
   Slots<std::uint32_t> first_shelf_;  // a position in shelves_, plus one
   Leads<std::uint64_t> long_leads_;
   Leads<std::uint32_t> medium_leads_;
+  std::string last_text_;  // tests come suite by suite, so most of a name is that of the last
   std::uint64_t search_ = 0;
   std::vector<std::uint32_t> found_;
 };

@@ -35,6 +35,11 @@ std::unique_ptr<GlobIndex> index_exemptions(const Rule& rule) {
 
 }  // namespace
 
+bool comes_before(const Hit& a, const Hit& b) {
+  return std::tie(b.truth, a.rule->action, a.rule->id) <
+         std::tie(a.truth, b.rule->action, b.rule->id);
+}
+
 Matcher::Matcher(const std::vector<const Rule*>& rules, Facts facts) : facts_(std::move(facts)) {
   Subject any_test(facts_);
   for (const Rule* rule : rules) {
@@ -67,18 +72,21 @@ void Matcher::index_entries() {
   }
   std::vector<GlobIndex::Item> name_items;
   std::vector<GlobIndex::Item> param_items;
+  std::vector<GlobIndex::Item> cut_items;
   for (std::uint32_t i = 0; i < entries_.size(); ++i) {
     const Conditions& when = entries_[i].rule->when;
     if (!when.param.empty() &&
         names.largest(when.test) > std::max(small_crowd, params.largest(when.param))) {
       for (const Glob& glob : when.param) param_items.push_back({&glob, i});
-      indexed_by_param_.push_back(i);
+      for (const Glob& glob : when.test) cut_items.push_back({&glob, i});
     } else {
       for (const Glob& glob : when.test) name_items.push_back({&glob, i});
     }
   }
   by_name_ = GlobIndex(name_items);
   by_param_ = GlobIndex(param_items);
+  by_name_if_cut_ = GlobIndex(cut_items);
+  searches_params_ = !param_items.empty();
 }
 
 Truth Matcher::is_exempt(Entry& entry, Subject& subject) {
@@ -119,16 +127,14 @@ std::span<const Hit> Matcher::match(const TestView& test) {
   Subject subject(facts_, &test);
   for (const std::uint32_t index : by_name_.find(test.name)) try_entry(index, subject, true);
   if (test.param_cut) {
-    for (const std::uint32_t index : indexed_by_param_) try_entry(index, subject, false);
-  } else if (!indexed_by_param_.empty()) {
+    for (const std::uint32_t index : by_name_if_cut_.find(test.name))
+      try_entry(index, subject, true);
+  } else if (searches_params_) {
     for (const std::string_view param : {test.type_param, test.value_param}) {
       for (const std::uint32_t index : by_param_.find(param)) try_entry(index, subject, false);
     }
   }
-  std::ranges::sort(hits_, [](const Hit& a, const Hit& b) {
-    return std::tie(b.truth, a.rule->action, a.rule->id) <
-           std::tie(a.truth, b.rule->action, b.rule->id);
-  });
+  std::ranges::sort(hits_, comes_before);
   return hits_;
 }
 

@@ -17,14 +17,16 @@ struct Hit {
   Truth truth;  // `yes`, or `unknown` where a missing fact leaves it open
 };
 
+// Sure hits first, then by strength of action, then by id.
+bool comes_before(const Hit& a, const Hit& b);
+
 // Not for use by two threads at once. The rules must outlive it.
 class Matcher {
  public:
   // The caller chooses the project's rules; see rules_for_project.
   Matcher(const std::vector<const Rule*>& rules, Facts facts);
 
-  // Every rule that hits the test or might: sure hits first, then by strength of action, then by
-  // id. The result lasts until the next call.
+  // Every rule that hits the test or might, in order. The result lasts until the next call.
   std::span<const Hit> match(const TestView& test);
 
   const Facts& facts() const { return facts_; }
@@ -47,7 +49,8 @@ class Matcher {
   std::vector<Entry> entries_;
   GlobIndex by_name_;
   GlobIndex by_param_;
-  std::vector<std::uint32_t> indexed_by_param_;
+  GlobIndex by_name_if_cut_;  // the rules of by_param_, for a test whose parameter is not all known
+  bool searches_params_ = false;
   std::uint64_t tests_seen_ = 0;
   std::vector<Hit> hits_;
 };

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <random>
+#include <set>
 
 #include "core/manifest/load.h"
 #include "core/manifest/write.h"
@@ -108,6 +109,28 @@ class Random {
  private:
   std::mt19937 engine_;
 };
+
+TEST(GlobIndex, FindsEveryMatchInTextsThatStartLikeTheLastOne) {
+  Random random(3);
+  std::vector<Glob> globs;
+  globs.reserve(300);
+  std::vector<GlobIndex::Item> items;
+  for (std::uint32_t i = 0; i < 300; ++i) {
+    items.push_back({&globs.emplace_back("*" + random.glob() + "*"), i});
+  }
+  GlobIndex index(items);
+  std::string text;
+  for (int round = 0; round < 3000; ++round) {
+    text.resize(random.below(std::min<std::size_t>(text.size(), 100) + 1));
+    if (random.below(4) > 0) text += random.name();
+    std::multiset<std::uint32_t> expected;
+    for (const auto& [glob, value] : items) {
+      if (glob->matches(text)) expected.insert(value);
+    }
+    const auto found = index.find(text);
+    ASSERT_EQ(std::multiset(found.begin(), found.end()), expected) << text;
+  }
+}
 
 TEST(Glob, AgreesWithGoogleTestsFilter) {
   Random random(1);
