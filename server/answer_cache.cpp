@@ -1,6 +1,8 @@
 #include "server/answer_cache.h"
 
 #include "core/base/file.h"
+#include "core/base/gzip.h"
+#include "core/base/hash.h"
 
 namespace skipbook {
 namespace {
@@ -33,6 +35,18 @@ Reply AnswerCache::keep(const Request& request, std::uint64_t serial, Response r
   entries_for(request).put(request.query, {.reply = reply, .serial = serial},
                            size + request.query.size() + weight_of_an_entry);
   return reply;
+}
+
+AnswerCache::Packed AnswerCache::packed_rules(std::string_view key,
+                                              const std::function<std::string()>& text) {
+  std::unique_lock lock(mutex_);
+  if (const Packed* known = packed_rules_.find(key)) return *known;
+  lock.unlock();
+  const std::string plain = text();
+  Packed packed = std::make_shared<PackedRules>(PackedRules{hash_number(plain), gzip(plain)});
+  lock.lock();
+  packed_rules_.put(key, packed, packed->gzip.size() + weight_of_an_entry);
+  return packed;
 }
 
 }  // namespace skipbook

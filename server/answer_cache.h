@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 
 #include "server/http/response.h"
@@ -21,6 +22,15 @@ class AnswerCache {
   // Throws HttpError if clients that are slow to read already hold too many answers in memory.
   Reply keep(const Request& request, std::uint64_t serial, Response response);
 
+  struct PackedRules {
+    std::uint64_t hash;  // of the plain text
+    std::string gzip;
+  };
+  // Many queries select the same rules, and compressing those is nearly all of an answer's cost.
+  // `key` names the selection, and `text` is called only if it has not been compressed lately.
+  using Packed = std::shared_ptr<const PackedRules>;
+  Packed packed_rules(std::string_view key, const std::function<std::string()>& text);
+
   // In the cache, or still on their way to a client.
   std::size_t bytes_held() const { return bytes_held_; }
 
@@ -37,6 +47,7 @@ class AnswerCache {
   std::mutex mutex_;
   Lru<Entry> plain_{capacity};
   Lru<Entry> gzip_{capacity};
+  Lru<Packed> packed_rules_{capacity / 4};
 };
 
 }  // namespace skipbook

@@ -3,6 +3,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <boost/endian/conversion.hpp>
 #include <new>
 
 namespace skipbook {
@@ -67,6 +68,23 @@ std::string gzip(std::string_view bytes) {
   Gzip stream;
   stream.add(bytes);
   return stream.finish();
+}
+
+// Two gzip members in a row would do, but not every HTTP client reads the second.
+std::string gzip_joined(std::string_view start, std::string_view packed) {
+  constexpr std::size_t header_bytes = 10;
+  constexpr std::size_t trailer_bytes = 8;  // the checksum, and the size
+  Gzip stream;
+  stream.add(start);
+  stream.deflate_waiting(Z_SYNC_FLUSH);  // ends on a whole byte, so other blocks can follow
+  std::string joined = stream.take().append(packed.substr(header_bytes));
+  auto* trailer = reinterpret_cast<Bytef*>(&joined[joined.size() - trailer_bytes]);
+  const std::uint32_t size = boost::endian::load_little_u32(trailer + 4);
+  const uLong sum =
+      crc32_combine(stream.stream_->adler, boost::endian::load_little_u32(trailer), size);
+  boost::endian::store_little_u32(trailer, static_cast<std::uint32_t>(sum));
+  boost::endian::store_little_u32(trailer + 4, static_cast<std::uint32_t>(size + start.size()));
+  return joined;
 }
 
 std::string gunzip(std::string_view compressed) {

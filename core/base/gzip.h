@@ -16,6 +16,9 @@ class GzipError : public std::runtime_error {
 };
 
 std::string gzip(std::string_view bytes);
+// The gzip of `start` and then the content of `packed`, which is from gzip() and under 4 GiB. Only
+// `start` is compressed.
+std::string gzip_joined(std::string_view start, std::string_view packed);
 // For our own data, since it sets no limit. Throws GzipError.
 std::string gunzip(std::string_view compressed);
 
@@ -31,6 +34,7 @@ class Gzip {
   std::string finish();
 
  private:
+  friend std::string gzip_joined(std::string_view start, std::string_view packed);
   void deflate_waiting(int flush);
 
   std::unique_ptr<z_stream_s, void (*)(z_stream_s*)> stream_;

@@ -22,6 +22,9 @@ struct Snapshot {
 // One item of `skips`. A server prepares these once for each revision.
 std::string rule_json(const Rule& rule);
 
+// How a snapshot begins. All that follows depends only on its items.
+std::string snapshot_head(std::string_view revision, const Query& query);
+
 // A snapshot of items from rule_json.
 std::string snapshot_json(std::string_view revision, const Query& query,
                           std::span<const std::string_view> items);

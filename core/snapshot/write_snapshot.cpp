@@ -53,12 +53,16 @@ std::string rule_json(const Rule& rule) {
   return json::serialize(object);
 }
 
-std::string snapshot_json(std::string_view revision, const Query& query,
-                          std::span<const std::string_view> items) {
+std::string snapshot_head(std::string_view revision, const Query& query) {
   json::object stated;
   for (const auto& [name, value] : query.stated()) stated[name] = value;
-  std::string text = fmt::format(R"({{"format":{},"revision":"{}","query":{},"skips":[)",
-                                 snapshot_format, revision, json::serialize(stated));
+  return fmt::format(R"({{"format":{},"revision":"{}","query":{},"skips":[)", snapshot_format,
+                     revision, json::serialize(stated));
+}
+
+std::string snapshot_json(std::string_view revision, const Query& query,
+                          std::span<const std::string_view> items) {
+  std::string text = snapshot_head(revision, query);
   std::size_t size = text.size() + 4;
   for (const std::string_view item : items) size += item.size() + 2;
   text.reserve(size);

@@ -73,8 +73,9 @@ Task<> Connection::serve() {
 
     const bool all_read = parser.is_done() && !exchange.is_malformed;
     keep_alive = all_read && parser.keep_alive() && !site_->stopping;
+    // This may have nothing left to write, and then gives other connections their turn.
     const auto [error, size] =
-        co_await asio::async_write(socket_, prepare_answer(exchange, keep_alive), no_throw);
+        co_await asio::async_write(socket_, begin_answer(exchange, keep_alive), no_throw);
     if (error) co_return;
     if (!keep_alive && (!all_read || buffer_.size() > 0)) co_await discard_input();
     if (buffer_.capacity() > 2 * header_read_bytes) buffer_.shrink_to_fit();
@@ -163,8 +164,9 @@ Task<> Connection::read_body(RequestParser& parser) {
   }
 }
 
-std::array<asio::const_buffer, 2> Connection::prepare_answer(const Exchange& exchange,
-                                                             bool keep_alive) {
+// Returns what is still to be written.
+std::array<asio::const_buffer, 2> Connection::begin_answer(const Exchange& exchange,
+                                                           bool keep_alive) {
   const Response& response = *exchange.reply;
   const Status status = status_for(envelope_, response);
   write_head(head_, response,
@@ -179,7 +181,10 @@ std::array<asio::const_buffer, 2> Connection::prepare_answer(const Exchange& exc
   site_->traffic->count(exchange.route, status,
                         std::chrono::duration<double>(now - exchange.start).count());
   set_deadline(now + site_->limits.request_timeout + time_to_move(body.size()));
-  return {asio::buffer(head_), asio::buffer(body)};
+  const std::size_t sent = has_body && socket_.native_non_blocking()
+                               ? site_->files.send(socket_.native_handle(), head_, exchange.reply)
+                               : 0;
+  return {asio::buffer(head_) + sent, asio::buffer(body) + (sent - std::min(sent, head_.size()))};
 }
 
 // Closing with input unread resets the connection, which can cost the client our answer.

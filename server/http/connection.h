@@ -12,6 +12,7 @@
 #include <optional>
 #include <utility>
 
+#include "server/http/file_sender.h"
 #include "server/http/listener.h"
 
 namespace skipbook {
@@ -44,6 +45,7 @@ struct Site {
                                 {boost::asio::thread_pool(2), 256},
                                 {boost::asio::thread_pool(1), 64}}};
   boost::asio::thread_pool spooler{1};
+  FileSender files;
   std::string date;  // kept current by the listener
   bool stopping = false;
 };
@@ -83,8 +85,7 @@ class Connection : public ListHook {
   void answer_at_once(const RequestParser& parser, Exchange& exchange);
   Task<Reply> answer_later(RequestParser& parser, const Route& route);
   Task<> read_body(RequestParser& parser);
-  std::array<boost::asio::const_buffer, 2> prepare_answer(const Exchange& exchange,
-                                                          bool keep_alive);
+  std::array<boost::asio::const_buffer, 2> begin_answer(const Exchange& exchange, bool keep_alive);
   Task<> discard_input();
   void set_deadline(Clock::time_point deadline);
 

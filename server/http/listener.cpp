@@ -20,6 +20,7 @@ using asio::ip::tcp;
 using namespace std::chrono_literals;
 
 constexpr auto tick = 250ms;
+constexpr auto time_awake = 20us;
 constexpr auto pause_when_full = 50ms;
 constexpr auto least_wait_to_evict = 1s;
 constexpr auto time_to_stop = 20s;
@@ -71,11 +72,19 @@ class Listener::Loop {
     start(accept());
     start(keep_time());
     log_event("listening on " + url_of(acceptor_.local_endpoint()));
-    context_.run();
+    while (context_.run_one() > 0) stay_awake();
     log_event("stopped");
   }
 
  private:
+  // Under load the next request is microseconds away, and to sleep and be woken costs more than to
+  // look for it.
+  void stay_awake() {
+    for (auto last_work = Clock::now(); Clock::now() - last_work < time_awake;) {
+      if (context_.poll() > 0) last_work = Clock::now();
+    }
+  }
+
   void start(Task<> task) {
     asio::co_spawn(context_.get_executor(), std::move(task),
                    [this](const std::exception_ptr& thrown) {

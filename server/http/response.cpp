@@ -23,13 +23,19 @@ Reply json_reply(const boost::json::value& value, Status status) {
   return reply_with({.status = status, .body = boost::json::serialize(value) + '\n'});
 }
 
-Response content_response(const Request& request, std::string_view type, std::string body) {
-  const bool is_gzip = request.accepts_gzip && body.size() >= least_bytes_to_gzip;
+Response tagged_response(std::string_view type, std::uint64_t hash, std::string body,
+                         bool is_gzip) {
   return {.content_type = type,
           .caching = Caching::revalidate,
-          .etag = '"' + hash_hex(body) + '"',
+          .etag = fmt::format("\"{:016x}\"", hash),
           .is_gzip = is_gzip,
-          .body = is_gzip ? gzip(body) : std::move(body)};
+          .body = std::move(body)};
+}
+
+Response content_response(const Request& request, std::string_view type, std::string body) {
+  const bool is_gzip = request.accepts_gzip && body.size() >= least_bytes_to_gzip;
+  const std::uint64_t hash = hash_number(body);
+  return tagged_response(type, hash, is_gzip ? gzip(body) : std::move(body), is_gzip);
 }
 
 Response error_response(Status status, std::string_view message, std::string_view code) {

@@ -60,7 +60,9 @@ using Reply = std::shared_ptr<const Response>;
 Reply reply_with(Response response);
 Reply json_reply(const boost::json::value& value, Status status = Status::ok);
 
-// A 200 that caches may keep if they revalidate: it has an ETag, and is compressed if that pays.
+// A 200 that caches may keep if they revalidate: it has an ETag, from the content's hash.
+Response tagged_response(std::string_view type, std::uint64_t hash, std::string body, bool is_gzip);
+// The same, hashed here, and compressed if that pays.
 Response content_response(const Request& request, std::string_view type, std::string body);
 
 // `{"error": message}`, and `"code"` if there is one for programs to tell it by.

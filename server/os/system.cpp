@@ -2,16 +2,33 @@
 
 #include <fmt/core.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
+#include <utility>
 
 namespace skipbook {
+namespace {
+
+OpenFile adopt(int descriptor) {
+  OpenFile file(fdopen(descriptor, "w+b"), [](std::FILE* open) { return std::fclose(open); });
+  if (!file) {
+    close(descriptor);
+    throw std::bad_alloc();
+  }
+  return file;
+}
+
+}  // namespace
 
 std::string file_stamp(const std::filesystem::path& path) {
   struct stat status{};
@@ -25,12 +42,24 @@ OpenFile nameless_file(const std::filesystem::path& folder) {
   const int descriptor = mkstemp(name.data());
   if (descriptor < 0) throw std::system_error(errno, std::generic_category());
   unlink(name.c_str());
-  OpenFile file(fdopen(descriptor, "w+b"), [](std::FILE* open) { return std::fclose(open); });
-  if (!file) {
-    close(descriptor);
-    throw std::bad_alloc();
+  return adopt(descriptor);
+}
+
+OpenFile memory_file(std::string_view content) {
+  const int descriptor = memfd_create("skipbook-answer", MFD_CLOEXEC);
+  if (descriptor < 0) return {nullptr, nullptr};
+  OpenFile file = adopt(descriptor);
+  if (std::cmp_not_equal(write(descriptor, content.data(), content.size()), content.size())) {
+    file.reset();
   }
   return file;
+}
+
+std::size_t send_with_file(int socket, std::string_view head, std::FILE* file, std::size_t size) {
+  const std::size_t sent = std::max<ssize_t>(send(socket, head.data(), head.size(), MSG_MORE), 0);
+  off_t position = 0;
+  if (sent == head.size()) sendfile(socket, fileno(file), &position, size);
+  return sent + position;
 }
 
 std::size_t raise_descriptor_limit() {

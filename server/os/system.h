@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace skipbook {
 
@@ -18,6 +19,13 @@ using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 // A file in `folder` with no name, so that not even a crash leaves it behind. Throws
 // std::system_error.
 OpenFile nameless_file(const std::filesystem::path& folder);
+
+// A file that lives in memory and holds `content`; null if none can be made.
+OpenFile memory_file(std::string_view content);
+
+// Sends `head` and then the first `size` bytes of the file, as far as the socket takes them without
+// waiting. Returns how many went. An error is left for the next write to meet.
+std::size_t send_with_file(int socket, std::string_view head, std::FILE* file, std::size_t size);
 
 // Lets the process open as many files as it may, and returns that number.
 std::size_t raise_descriptor_limit();

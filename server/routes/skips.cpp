@@ -5,8 +5,11 @@
 #include <array>
 
 #include "core/base/file.h"
+#include "core/base/gzip.h"
+#include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/manifest/write.h"
+#include "core/snapshot/snapshot.h"
 #include "server/http/parameters.h"
 #include "server/http/route.h"
 #include "server/services.h"
@@ -18,7 +21,6 @@ constexpr std::size_t most_bytes_at_once = mebibyte;
 
 enum class Format : std::uint8_t { json, yaml, text };
 constexpr std::array<std::string_view, 3> format_names{"json", "yaml", "text"};
-constexpr std::array format_types{json_type, yaml_type, text_type};
 
 struct Question {
   Query query;
@@ -85,14 +87,34 @@ std::string as_text(const std::vector<const Rule*>& rules) {
   return text;
 }
 
+Response json_response(AnswerCache& cache, const Request& request, const Query& query,
+                       const Revision& revision, const std::vector<const Rule*>& rules) {
+  const std::string head = snapshot_head(revision.id(), query);
+  if (!request.accepts_gzip || revision.json_size(rules) < least_bytes_to_gzip) {
+    std::string body = revision.json(query, rules);
+    const std::uint64_t hash_of_rest = hash_number(std::string_view(body).substr(head.size()));
+    return tagged_response(json_type, hash_number(head, hash_of_rest), std::move(body), false);
+  }
+  // Within one load of a revision, their addresses say which rules they are.
+  const std::string_view addresses(reinterpret_cast<const char*>(rules.data()),
+                                   std::span(rules).size_bytes());
+  const AnswerCache::Packed rest =
+      cache.packed_rules(fmt::format("{} {}", revision.serial(), hash_hex(addresses)),
+                         [&] { return revision.json(query, rules).substr(head.size()); });
+  return tagged_response(json_type, hash_number(head, rest->hash), gzip_joined(head, rest->gzip),
+                         true);
+}
+
 Reply answer(Services& services, const Request& request, const Question& question,
              const Revision& revision, const std::vector<const Rule*>& rules) {
-  std::string body;
-  if (question.format == Format::json) body = revision.json(question.query, rules);
-  if (question.format == Format::yaml) body = as_yaml(revision, question.query, rules);
-  if (question.format == Format::text) body = as_text(rules);
-  Response response = content_response(
-      request, format_types.at(static_cast<std::size_t>(question.format)), std::move(body));
+  Response response;
+  if (question.format == Format::json) {
+    response = json_response(services.answers, request, question.query, revision, rules);
+  } else if (question.format == Format::yaml) {
+    response = content_response(request, yaml_type, as_yaml(revision, question.query, rules));
+  } else {
+    response = content_response(request, text_type, as_text(rules));
+  }
   response.add_header("Skipbook-Revision", revision.id());
   if (question.revision) response.caching = Caching::forever;
   const std::uint64_t serial = question.revision ? AnswerCache::pinned : revision.serial();

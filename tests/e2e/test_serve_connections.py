@@ -87,6 +87,23 @@ def test_pipelined_requests_are_answered_in_order_and_share_nothing(server: Serv
     assert answers[2].endswith(server.get("/skips").body)
 
 
+def test_an_answer_in_demand_arrives_whole_however_slowly_it_is_read() -> None:
+    with serve(manifest(rule("A.*", reason="old " * 50_000))) as server:
+        body = server.get("/skips").body
+        with server.connect() as connection:
+            connection.sendall((GET + b"\r\n") * 100 + b"HEAD /skips HTTP/1.0\r\n\r\n")
+            time.sleep(0.2)  # its buffers fill, so that answers go in pieces
+            answers = all_of(connection).split(b"HTTP/1.1 200 OK")[1:]
+        assert [answer.split(b"\r\n\r\n")[1] for answer in answers] == [body] * 100 + [b""]
+        descriptors = Path(f"/proc/{server.process.pid}/fd")
+        assert any("skipbook-answer" in os.path.realpath(file) for file in descriptors.iterdir())
+
+        old = server.revision()
+        manifest(rule("A.*", reason="new " * 50_000))
+        server.wait_for_change(old)
+        assert all(b"old" not in server.get("/skips").body for _ in range(20))
+
+
 def test_a_request_may_come_a_byte_at_a_time(server: Server) -> None:
     with server.connect() as connection:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

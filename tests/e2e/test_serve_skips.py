@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import zlib
 from collections.abc import Iterator
 from itertools import product
 from urllib.parse import urlencode
@@ -143,6 +144,19 @@ def test_a_large_answer_is_compressed_for_those_who_take_it(
     content = gzip.decompress(answer.body) if compressed else answer.body
     assert content == server.get("/skips").body
     assert server.get("/skips", {**GZIP, "If-None-Match": answer.headers["ETag"]}).status == 304
+
+
+def test_compressed_answers_that_share_their_rules_each_hold_their_own_query(
+    server: Server,
+) -> None:
+    tags = set()
+    for query in ["rocm=6.1", "rocm=7.0", "rocm=6.0", "rocm=7.1", f"test=Big.{'%22' * 4000}"]:
+        answer = server.get(f"/skips?{query}", GZIP)
+        first_member = zlib.decompressobj(wbits=31)
+        assert first_member.decompress(answer.body) == server.get(f"/skips?{query}").body
+        assert first_member.eof and not first_member.unused_data
+        tags.add(answer.headers["ETag"])
+    assert len(tags) == 5
 
 
 @pytest.mark.parametrize("query", ["", "arch=gfx1100", "test=Nothing.Here"])
