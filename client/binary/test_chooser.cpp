@@ -83,10 +83,9 @@ std::optional<NamePatterns> TestChooser::patterns_to_drop(
     if (deal.ours && deal.runnable)
       want_by_round[deal.round] = is_chosen[i] ? Want::miss : Want::match;
   }
-  std::vector<Want> wants;
-  wants.reserve(deals.size());
-  for (const auto& deal : deals) {
-    wants.push_back(deal.runnable ? want_by_round[deal.round] : Want::either);
+  std::vector<Want> wants(deals.size(), Want::either);
+  for (std::size_t i = 0; i < deals.size(); ++i) {
+    if (deals[i].runnable) wants[i] = want_by_round[deals[i].round];
   }
   NamePatterns dropped = patterns_for(wants, most_prefixes_, ":*?\n");
   return dropped.exact ? std::optional(std::move(dropped)) : std::nullopt;

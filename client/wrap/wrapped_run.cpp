@@ -12,11 +12,10 @@
 #include "core/base/error.h"
 #include "core/base/file.h"
 #include "core/base/text.h"
+#include "plugin/system.h"
 
 namespace skipbook {
 namespace {
-
-namespace fs = std::filesystem;
 
 class WrappedRun {
  public:
@@ -129,12 +128,7 @@ class WrappedRun {
 
 void remove_old_report(const TestBinary& binary) {
   const std::optional<ReportFile> report = binary.flags().report_file();
-  std::error_code ignored;
-  if (!report || !fs::is_regular_file(report->path, ignored)) return;
-  // /dev/stdout is a link that may lead to the job's log.
-  const bool is_link = fs::is_symlink(report->path, ignored);
-  if (is_link && report->path.string().starts_with("/dev/")) return;
-  if (is_link || !fs::remove(report->path, ignored)) fs::resize_file(report->path, 0, ignored);
+  if (report && os::is_plain_file(report->path.string())) os::remove_file(report->path.string());
 }
 
 Exit run_unchanged(const ProcessSpec& spec) {
