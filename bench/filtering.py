@@ -1,11 +1,12 @@
 """The time that the plugin adds to a run, beside what the same patterns add as --gtest_filter."""
 
+import statistics
 from typing import NamedTuple
 
 from bench.context import Context, Result, ms, require
 from bench.names import Case
 from bench.rules import Rule, write_manifests
-from bench.suite import Suite, median_times
+from bench.suite import Suite, seconds_of
 
 
 class Added(NamedTuple):
@@ -35,16 +36,20 @@ def added_times(context: Context, cases: list[Case], rules: list[Rule], kind: st
     flags = context.folder / "flags.txt"  # one argument may hold only 128 KiB
     flags.write_text(f"--gtest_filter=-{':'.join(rule.glob for rule in rules)}\n")
 
-    filtered: list[str] = []
-    [with_filter] = median_times(
-        3, lambda: filtered.append(suite.plain(f"--gtest_flagfile={flags}"))
-    )
+    def filtered() -> str:
+        return suite.plain(f"--gtest_flagfile={flags}")
+
     ran = suite.with_plugin(manifests)
-    require(ran == filtered[0], "the plugin and --gtest_filter ran different tests")
+    require(ran == filtered(), "the plugin and --gtest_filter ran different tests")
     require("0" in ran and "1" in ran, "the patterns must hit some tests and spare others")
 
-    plain, with_plugin = median_times(
-        context.scaled(15), suite.plain, lambda: suite.with_plugin(manifests)
-    )
+    # The machine's speed drifts, so each run is set against a plain one beside it.
+    by_filter, by_plugin = [], []
+    for _ in range(context.scaled(7)):
+        by_filter.append(seconds_of(filtered) - seconds_of(suite.plain))
+        for _ in range(context.scaled(7)):
+            by_plugin.append(
+                seconds_of(lambda: suite.with_plugin(manifests)) - seconds_of(suite.plain)
+            )
     work = f"{len(cases):,} tests, {len(rules):,} {kind}, {ran.count('0'):,} skipped"
-    return Added(work, with_plugin - plain, with_filter - plain)
+    return Added(work, statistics.median(by_plugin), statistics.median(by_filter))

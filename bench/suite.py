@@ -24,14 +24,18 @@ def run(*command: object, **env: object) -> None:
     require(result.returncode == 0, f"{command[0]} exited {result.returncode}: {result.stderr}")
 
 
+def seconds_of(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
 def median_times(rounds: int, *sides: Callable[[], object]) -> list[float]:
     """The sides take turns, so that a change in the machine's load falls on all of them."""
     times: list[list[float]] = [[] for _ in sides]
     for _ in range(rounds):
         for side, taken in zip(sides, times):
-            start = time.perf_counter()
-            side()
-            taken.append(time.perf_counter() - start)
+            taken.append(seconds_of(side))
     return [statistics.median(taken) for taken in times]
 
 

@@ -1,5 +1,6 @@
 """/skips with a different query each time and 10,000 rules, beside one query repeated"""
 
+import gzip
 import json
 from pathlib import Path
 
@@ -15,10 +16,23 @@ def path(case: Case) -> str:
     return f"/skips?arch={ARCH}&test={case.name}"
 
 
-def rate(context: Context, url: str, cases: list[Case]) -> float:
-    paths = context.folder / "paths.txt"
-    paths.write_text("".join(f"{path(case)}\n" for case in cases))
-    return requests_a_second(context, "--script", SCRIPT, url, "--", paths)
+def rate(context: Context, url: str, paths: list[str], *flags: str) -> float:
+    file = context.folder / "paths.txt"
+    file.write_text("".join(f"{each}\n" for each in paths))
+    return requests_a_second(context, *flags, "--script", SCRIPT, url, "--", file, seconds=3)
+
+
+def compare(context: Context, url: str, work: str, paths: list[str], *flags: str) -> Result:
+    varied = rate(context, url, paths, *flags)
+    repeated = rate(context, url, paths[:1], *flags)
+    return Result(
+        work,
+        f"{varied:,.0f}/s",
+        f"one query {repeated:,.0f}/s",
+        f"{repeated / varied:.1f}x slower",
+        "within 10x",
+        repeated <= 10 * varied,
+    )
 
 
 def measure(context: Context) -> list[Result]:
@@ -32,16 +46,14 @@ def measure(context: Context) -> list[Result]:
             served = {skip["test"][0] for skip in json.loads(get(url + path(case)).body)["skips"]}
             expected = {rule.glob for rule in rules if rule.hits(case)}
             require(served == expected, f"a naive matcher disagrees on {case.name}")
-        varied = rate(context, url, cases)
-        repeated = rate(context, url, [repeated_case])
-
-    return [
-        Result(
-            f"/skips, {len(rules):,} rules, {len(cases):,} different queries",
-            f"{varied:,.0f}/s",
-            f"one query {repeated:,.0f}/s",
-            f"{repeated / varied:.1f}x slower",
-            "within 10x",
-            repeated <= 10 * varied,
-        )
-    ]
+        by_test = [path(case) for case in [repeated_case, *cases]]
+        by_version = [f"/skips?arch={ARCH}&rocm=6.{minor}" for minor in range(9000)]
+        whole = get(url + by_version[0]).body
+        packed = get(url + by_version[0], {"Accept-Encoding": "gzip"}).body
+        require(gzip.decompress(packed) == whole, "the compressed answer is another one")
+        work = f"/skips, {len(rules):,} rules, another"
+        return [
+            compare(context, url, f"{work} test each time", by_test),
+            compare(context, url, f"{work} version, {len(whole) / 1e6:.1f} MB", by_version),
+            compare(context, url, f"{work} version, gzip", by_version, "-HAccept-Encoding: gzip"),
+        ]
