@@ -30,7 +30,7 @@ void check_escaping(std::string_view input) {
 Answer read_answer(std::string_view text) {
   Answer answer;
   for (const std::string_view view : lines_of(text, max_lines)) {
-    if (std::string line(view); !answer.is_over()) answer.take(line);
+    if (std::string line(view); !answer.is_over()) answer.take(line.data(), line.size());
   }
   expect(answer.noise.find_first_of("[\x1b\n") == std::string::npos, "noise is safe to print");
   if (answer.state != State::whole) return answer;
