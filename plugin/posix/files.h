@@ -48,7 +48,7 @@ inline bool is_program(const std::string& path) {
 inline void remove_file(const std::string& path) {
   struct stat status{};
   const bool is_link = lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
-  if (is_link && path.rfind("/dev/", 0) == 0) return;
+  if (is_link && path.rfind("/dev/", 0) == 0) return;  // NOLINT(*-starts-ends-with): C++17
   if (is_link || unlink(path.c_str()) != 0) {
     [[maybe_unused]] const int ignored = truncate(path.c_str(), 0);
   }
