@@ -77,8 +77,9 @@ inline void forget_failures(const testing::TestInfo& test) {
 
 // GTEST_SKIP for the running test, at the rule's place and not at this line.
 inline void skip(const std::string& file, int line, const std::string& message) {
+  static const testing::Message no_more;  // slow to make
   testing::internal::AssertHelper(testing::TestPartResult::kSkip, file.c_str(), line,
-                                  message.c_str()) = testing::Message();
+                                  message.c_str()) = no_more;
 #ifndef GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST  // 1.10 does not print a skip's message
   std::printf("%s:%d: Skipped\n%s\n", file.c_str(), line, message.c_str());
   std::fflush(stdout);
