@@ -7,11 +7,16 @@ find_package(Threads REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)
 find_package(CLI11 REQUIRED CONFIG)
 find_package(CURL 7.87 REQUIRED)
-# An ELF libcurl is opened on first use (see client/http/libcurl.h), by the name that the loader
-# would have looked for. Any other is linked.
-get_target_property(SKIPBOOK_CURL_FILE CURL::libcurl LOCATION)
-file(REAL_PATH "${SKIPBOOK_CURL_FILE}" SKIPBOOK_CURL_FILE)
-string(REGEX MATCH "libcurl[^/]*\\.so\\.[0-9]+" SKIPBOOK_CURL_NAME "${SKIPBOOK_CURL_FILE}")
+# An installed ELF libcurl is opened on first use (see client/http/libcurl.h), by the name that the
+# loader would have looked for. Any other is linked, such as one that a parent project builds.
+get_target_property(is_curl_installed CURL::libcurl IMPORTED)
+if(is_curl_installed)
+  get_target_property(SKIPBOOK_CURL_FILE CURL::libcurl LOCATION)
+endif()
+if(SKIPBOOK_CURL_FILE)
+  file(REAL_PATH "${SKIPBOOK_CURL_FILE}" SKIPBOOK_CURL_FILE)
+  string(REGEX MATCH "libcurl[^/]*\\.so\\.[0-9]+" SKIPBOOK_CURL_NAME "${SKIPBOOK_CURL_FILE}")
+endif()
 find_package(EXPAT REQUIRED)
 find_package(fmt 9 REQUIRED CONFIG)
 if(SKIPBOOK_BUILD_SERVER)

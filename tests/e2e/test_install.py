@@ -108,6 +108,17 @@ def test_in_a_debug_build_skipbook_alone_is_optimised_and_small() -> None:
         assert [flag for flag in flags if flag.startswith(("-g", "-O"))] == expected
 
 
+def test_a_project_that_builds_its_own_libcurl_has_it_linked() -> None:
+    project = write_project(f"""
+        add_library(own_curl SHARED my_tests.cpp)
+        add_library(CURL::libcurl ALIAS own_curl)
+        add_subdirectory("{ROOT}" skipbook)
+    """)
+    options = options_of_our_build("CMAKE_PREFIX_PATH", "Boost_USE_STATIC_LIBS")
+    run("cmake", "-S", project, "-B", "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options)
+    assert "SKIPBOOK_LIBCURL" not in " ".join(flags_of("http/libcurl.cpp", Path("build")))
+
+
 def test_manifests_follow_each_build_under_an_old_cmakes_policies() -> None:
     """Most GPU libraries still ask for a CMake from before 3.19."""
     prefix = install_and_move("prefix")
