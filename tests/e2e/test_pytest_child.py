@@ -26,7 +26,7 @@ def test_with_a_broken_child_every_test_runs(name: str) -> None:
     result = run_pytest(SKIPBOOK_EXECUTABLE=shell_script("child", script))
     assert len(result.passed) == 12
     assert cause in result.said[0]
-    assert "warning" in result.said[0] or name == "echoes"
+    assert ("warning" in result.said[0]) == (name != "echoes")
 
 
 @BOTH_WAYS
@@ -65,11 +65,20 @@ def test_a_listing_or_a_run_with_no_source_starts_no_child(argument: str, source
     assert not Path("asked").exists()
 
 
+@pytest.mark.parametrize(("mode", "children"), [((), 1), (("-n2",), 3)])
+def test_each_process_starts_one_child(mode: tuple[str, ...], children: int) -> None:
+    counting = shell_script("child", f'echo >> {Path.cwd()}/calls; exec {SKIPBOOK} "$@"')
+    assert run_pytest(*mode, SKIPBOOK_EXECUTABLE=counting).skipped == ["test_a.test_listed"]
+    assert Path("calls").read_text() == "\n" * children
+
+
 def test_a_failure_stays_if_the_child_cannot_judge_it() -> None:
     write("test_a.py", "def test_listed(): assert False\n")
     manifest(rule("*.test_listed", action="xfail", fails_with="*"))
     once = shell_script("child", f'rm "$0"; sleep 900 & exec {SKIPBOOK} "$@"')
-    assert run_pytest(expect=1, SKIPBOOK_EXECUTABLE=once).failed == ["test_a.test_listed"]
+    result = run_pytest(expect=1, SKIPBOOK_EXECUTABLE=once)
+    assert result.failed == ["test_a.test_listed"]
+    assert "rules skipped 0 of 1 test" in result.said  # so the first child did answer
 
 
 def test_workers_keep_the_revision_that_the_run_began_with() -> None:

@@ -4,7 +4,7 @@ controller chooses the revision for them all, and does the reporting."""
 from __future__ import annotations
 
 from collections.abc import Generator
-from functools import cached_property
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import pytest
@@ -23,9 +23,10 @@ class Controller:
         self._settings = settings
         self._summary = summary
         self._stop_message: str | None = None
+        # No property: pytest reads each attribute of a plugin, even in a run that has no workers.
+        self._revision = lru_cache(self._choose_revision)
 
-    @cached_property
-    def _revision(self) -> str | None:
+    def _choose_revision(self) -> str | None:
         """None if the run has no rules, and empty if the workers are to find out."""
         answer = ask_about_tests(self._settings, [])
         if answer.stop_message is not None:
@@ -43,7 +44,7 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput[_REVISION] = self._revision
+        node.workerinput[_REVISION] = self._revision()
 
     # Not sooner, or the workers would be left running.
     @pytest.hookimpl(tryfirst=True)
