@@ -4,7 +4,6 @@ import argparse
 import dataclasses
 import importlib
 import json
-import os
 import pkgutil
 import random
 import sys
@@ -13,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from bench import rows
-from bench.context import Context, Result, WrongAnswer
+from bench.context import Context, Result, WrongAnswer, drop_callers_settings
 
 
 def all_rows() -> dict[str, ModuleType]:
@@ -55,9 +54,7 @@ def table(results: list[Result], judged: bool) -> str:
 def main() -> int:
     known = all_rows()
     arguments = parse_arguments(known)
-    for variable in list(os.environ):
-        if variable.startswith(("SKIPBOOK_", "GTEST_")) or variable.lower().endswith("_proxy"):
-            del os.environ[variable]
+    drop_callers_settings()
 
     results: list[Result] = []
     for name in arguments.rows or known:

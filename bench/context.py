@@ -1,5 +1,6 @@
 """What a row is given, and what it gives back."""
 
+import os
 import random
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,3 +42,9 @@ def require(holds: bool, otherwise: str) -> None:
 
 def ms(seconds: float) -> str:
     return f"{seconds * 1000:,.{1 if abs(seconds) < 0.1 else 0}f} ms"
+
+
+def drop_callers_settings() -> None:
+    for variable in list(os.environ):
+        if variable.startswith(("SKIPBOOK_", "GTEST_")) or variable.lower().endswith("_proxy"):
+            del os.environ[variable]

@@ -1,13 +1,12 @@
 """Holds the server to what it must endure: many idle connections, and load through changes."""
 
 import argparse
-import os
 import random
 import sys
 import tempfile
 from pathlib import Path
 
-from bench.context import Context, WrongAnswer
+from bench.context import Context, WrongAnswer, drop_callers_settings
 from bench.soak import changes, idle
 
 
@@ -20,9 +19,7 @@ def main() -> int:
     arguments = parser.parse_args()
     if not arguments.scale > 0:
         parser.error("--scale must be above 0")
-    os.environ["no_proxy"] = "*"
-    for variable in [name for name in os.environ if name.startswith("SKIPBOOK_")]:
-        del os.environ[variable]
+    drop_callers_settings()
 
     for trial in (idle, changes):
         with tempfile.TemporaryDirectory() as folder:

@@ -20,6 +20,8 @@ def ask(connection: HTTPConnection) -> bytes:
     connection.request("GET", f"/skips?arch={ARCH}")
     response = connection.getresponse()
     require(response.status == 200, f"an answer was a {response.status}")
+    # http.client would open another for the next request, and so hide it.
+    require(not response.will_close, "the server did not keep a connection")
     return response.read()
 
 

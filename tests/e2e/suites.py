@@ -1,8 +1,10 @@
 """Runs the suite of tests/plugin, and reads what its report says."""
 
+import json
 import xml.etree.ElementTree as ET
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from programs import TEST_BIN, run
 
@@ -36,6 +38,12 @@ class Run:
 
     def properties(self, name: str) -> dict[str | None, str | None]:
         return {p.get("name"): p.get("value") for p in self.tests()[name].iter("property")}
+
+
+def cases_in_json(report: str) -> dict[str, Any]:
+    """The tests of any program's JSON report, by name."""
+    suites = json.loads(Path(report).read_text())["testsuites"]
+    return {f"{suite['name']}.{t['name']}": t for suite in suites for t in suite["testsuite"]}
 
 
 def run_suite(

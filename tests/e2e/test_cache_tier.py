@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from manifests import manifest, rule
+from matches import names_hit
 from programs import TEST_BIN, Result, skipbook
 from servers import bearer, serve, wait_for
 from tiers import Tier, reserved_port, tier_before
@@ -38,22 +39,18 @@ def match(tier: Tier, machine: str = "warm", expect: int | None = 0, **env: obje
     return skipbook("match", "--arch=gfx1100", stdin="A.One\nA.Two\n", expect=expect, **env)
 
 
-def hit(result: Result) -> list[str]:
-    return [line.split("\t")[0] for line in result.stdout.splitlines()]
-
-
 def test_a_rule_merged_a_moment_ago_applies(tier: Tier, port: int) -> None:
     with serve(rules(), port=port) as origin:
-        assert hit(match(tier)) == hit(match(tier)) == ["A.One"]
+        assert names_hit(match(tier)) == names_hit(match(tier)) == ["A.One"]
         assert origin.metric('skipbook_requests_total{method="GET",route="/skips",code="304"}') == 1
         old = origin.revision()
         rules("A.Two")
         origin.wait_for_change(old)
         for machine in ("warm", "cold"):
             result = match(tier, machine)
-            assert (hit(result), "warning" in result.stderr) == (["A.Two"], False)
+            assert (names_hit(result), "warning" in result.stderr) == (["A.Two"], False)
         assert tier.get("/skips").body == origin.get("/skips").body
-    assert hit(match(tier, "new")) == ["A.Two"]
+    assert names_hit(match(tier, "new")) == ["A.Two"]
 
 
 def test_the_origin_is_killed_under_load(tier: Tier, port: int) -> None:
@@ -80,7 +77,7 @@ def test_the_origin_is_killed_under_load(tier: Tier, port: int) -> None:
             wait_for_answers(stale=True)
             for machine in ("warm", "cold"):
                 result = match(tier, machine)
-                assert (hit(result), STALE in result.stderr) == (["A.One"], True)
+                assert (names_hit(result), STALE in result.stderr) == (["A.One"], True)
                 assert "HTTP 502" in match(tier, machine, expect=2, SKIPBOOK_REQUIRED=1).stderr
             assert (tier.get("/healthz").status, tier.get("/readyz").status) == (200, 502)
             with serve("rules", port=port):
@@ -93,8 +90,8 @@ def test_the_origin_is_killed_under_load(tier: Tier, port: int) -> None:
 
 
 def test_an_outage_with_no_copy_runs_every_test(tier: Tier) -> None:
-    result = match(tier, expect=None)
-    assert (hit(result), "HTTP 502" in result.stderr) == ([], True)
+    result = match(tier)
+    assert (names_hit(result), "HTTP 502" in result.stderr) == ([], True)
 
 
 def test_a_hung_origin_delays_a_machine_once(tier: Tier, port: int) -> None:
@@ -103,7 +100,7 @@ def test_a_hung_origin_delays_a_machine_once(tier: Tier, port: int) -> None:
         origin.process.send_signal(signal.SIGSTOP)
         runs = [match(tier, "cold", SKIPBOOK_TIMEOUT=seconds) for seconds in (60, 3, 3)]
         origin.process.send_signal(signal.SIGCONT)
-    assert [hit(result) for result in runs] == [["A.One"]] * 3
+    assert [names_hit(result) for result in runs] == [["A.One"]] * 3
     assert STALE in runs[0].stderr
     assert "timed out within the last minute" in runs[2].stderr
 
@@ -112,11 +109,11 @@ def test_a_pinned_revision_is_asked_for_once(tier: Tier, port: int) -> None:
     with serve(rules(), port=port) as origin:
         pinned = origin.revision()
         for machine in ("first", "second"):
-            assert hit(match(tier, machine, SKIPBOOK_REVISION=pinned)) == ["A.One"]
+            assert names_hit(match(tier, machine, SKIPBOOK_REVISION=pinned)) == ["A.One"]
         assert origin.metric('skipbook_requests_total{method="GET",route="/skips",code="200"}') == 1
         assert "no revision" in match(tier, expect=2, SKIPBOOK_REVISION="0123456789ab").stderr
     result = match(tier, "third", SKIPBOOK_REVISION=pinned)
-    assert (hit(result), "warning" in result.stderr) == (["A.One"], False)
+    assert (names_hit(result), "warning" in result.stderr) == (["A.One"], False)
 
 
 def test_a_private_answer_goes_only_to_its_token(tier: Tier, port: int) -> None:
@@ -130,7 +127,7 @@ def test_a_private_answer_goes_only_to_its_token(tier: Tier, port: int) -> None:
         assert "needs a token" in match(tier, expect=2).stderr
     assert {*statuses({}), *statuses(bearer("wrong")), *statuses(bearer("new"))} <= {401, 502}
     result = match(tier, SKIPBOOK_TOKEN="right")
-    assert (hit(result), STALE in result.stderr) == (["A.One"], True)
+    assert (names_hit(result), STALE in result.stderr) == (["A.One"], True)
 
     with serve("rules", port=port, SKIPBOOK_READ_TOKEN="next"):
         assert statuses(bearer("right")) == [401, 401]

@@ -125,12 +125,6 @@ def test_an_index_is_warned_of(pattern: str, hits: int, advice: str | None) -> N
     assert [advice in warning["message"] for warning in report["warnings"]] == [True] * bool(advice)
 
 
-def test_an_index_is_no_prefix() -> None:
-    flags = ["--source", manifest(rule("Inst/Kernel.Run/1")), "--backend", "hip"]
-    hit = skipbook("match", *flags, stdin="Inst/Kernel.Run/1\nInst/Kernel.Run/10\n").stdout
-    assert [line.split("\t")[0] for line in hit.splitlines()] == ["Inst/Kernel.Run/1"]
-
-
 @pytest.mark.parametrize(
     ("narrow", "wide", "hidden"),
     [

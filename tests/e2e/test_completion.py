@@ -1,7 +1,8 @@
-"""Shell completion follows what the commands declare."""
+"""The help and shell completion follow what the commands declare."""
 
 import re
 import shlex
+from collections.abc import Callable
 
 import pytest
 from programs import ROOT, SKIPBOOK, run, skipbook
@@ -44,16 +45,18 @@ def in_zsh(*words: str) -> list[str]:
         (["device", "--", "--j"], []),
     ],
 )
-def test_offers_what_may_come_next(shell, words, offered):
+def test_offers_what_may_come_next(
+    shell: Callable[..., list[str]], words: list[str], offered: list[str]
+) -> None:
     assert shell(*words) == offered
 
 
-def test_the_help_indents_every_line_of_an_example():
+def test_the_help_indents_every_line_of_an_example() -> None:
     example = skipbook("prune", "--help").stdout.split("Example:\n")[1].splitlines()
     assert [line[:10] for line in example[:4]] == ["  skipbook", "  skipbook", "", "It prints "]
 
 
-def test_offers_every_command_and_option_that_the_help_shows():
+def test_offers_every_command_and_option_that_the_help_shows() -> None:
     commands = re.findall(r"^  ([a-z]+) ", skipbook("--help").stdout, re.MULTILINE)
     assert "device" in commands
     assert sorted(in_bash("")) == sorted(commands)

@@ -1,6 +1,5 @@
 """The plugin skips for the device that a real HIP runtime gives the tests."""
 
-import json
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from gpus import Variables, hip_6, install_stand_in, over_driver, with_gpus
 from manifests import manifest, rule
 from programs import built, run, write
 from servers import serve
+from suites import cases_in_json
 
 
 @dataclass
@@ -22,8 +22,7 @@ class Outcome:
 
 def run_tests(binary: Path, *arguments: str, **env: object) -> Outcome:
     result = run(binary, "--gtest_output=json:report.json", *arguments, **env)
-    suites = json.loads(Path("report.json").read_text())["testsuites"]
-    tests = {f"{s['name']}.{test['name']}": test for s in suites for test in s["testsuite"]}
+    tests = cases_in_json("report.json")
     return Outcome(
         skipped={name for name, test in tests.items() if test["result"] == "SKIPPED"},
         passed={name for name, test in tests.items() if test["result"] == "COMPLETED"},

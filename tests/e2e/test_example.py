@@ -1,11 +1,10 @@
 """The example's tests really fail where its rules say, and the demo shows that."""
 
-import json
 import re
-from pathlib import Path
 
 import pytest
 from programs import BUILD, ROOT, run
+from suites import cases_in_json
 
 EXAMPLE = BUILD / "examples" / "basic" / "example_tests"
 
@@ -24,8 +23,7 @@ FAULTS = {
 
 def failed_and_skipped(**settings: object) -> tuple[set[str], set[str]]:
     run(EXAMPLE, "--gtest_output=json:report.json", expect=None, **settings)
-    suites = json.loads(Path("report.json").read_text())["testsuites"]
-    tests = {f"{s['name']}.{t['name']}": t for s in suites for t in s["testsuite"]}
+    tests = cases_in_json("report.json")
     assert len(tests) == 26
     return (
         {name for name, test in tests.items() if "failures" in test},

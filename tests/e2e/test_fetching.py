@@ -10,6 +10,7 @@ from email.utils import formatdate
 from pathlib import Path
 
 import pytest
+from certificates import self_signed
 from fake_servers import answer, drip, fake_server, silence
 from manifests import manifest, rule
 from programs import run, skipbook, write
@@ -244,20 +245,20 @@ def test_skips_apply_with_no_environment_and_nowhere_to_write(snapshot: str) -> 
 
 
 def test_https_is_verified(snapshot: str) -> None:
-    run(*"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test".split(),
-        *"-addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem".split())  # fmt: skip
+    certificate, key = self_signed(Path("tls"))
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain("cert.pem", "key.pem")
+    tls.load_cert_chain(certificate, key)
     with fake_server(answer(snapshot), tls=tls) as server:
         assert "certificate" in shared(server.url).stderr
-        trusting = shared(server.url, SSL_CERT_FILE="cert.pem")
+        trusting = shared(server.url, SSL_CERT_FILE=certificate)
         assert trusting.skipped == ["Shared.One"], trusting.stderr
         with fake_server(answer(snapshot)) as plain:
             server.reply = answer(status=302, Location=plain.url)
-            assert "warning" in shared(server.url, SSL_CERT_FILE="cert.pem").stderr
+            assert "warning" in shared(server.url, SSL_CERT_FILE=certificate).stderr
             assert plain.requests == []
     with fake_server(answer(snapshot), host="127.0.0.2", tls=tls) as misnamed:
-        assert shared(misnamed.url, SSL_CERT_FILE="cert.pem").skipped == []
+        result = shared(misnamed.url, SSL_CERT_FILE=certificate)
+    assert (result.skipped, "certificate" in result.stderr) == ([], True)
 
 
 def test_a_proxy_is_used_and_never_sees_a_token(snapshot: str) -> None:

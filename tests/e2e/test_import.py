@@ -254,8 +254,17 @@ def test_an_unreadable_list_is_refused_with_its_place(
 
 
 @pytest.mark.parametrize(
-    "flag", ["--arch=gfx94", "--arch=", "--arch=sm_90", "--labels=", "--issue=soon"]
+    ("flag", "cause"),
+    [
+        ("--arch=gfx94", "gfx94X"),
+        ("--arch=", "not an arch"),
+        ("--arch=sm_90", "--backend"),
+        ("--labels=", "label"),
+        ("--project=", "--project"),
+        ("--issue=soon", "'soon'"),
+    ],
 )
-def test_a_bad_or_empty_flag_is_refused(flag: str) -> None:
+def test_a_bad_or_empty_flag_is_refused(flag: str, cause: str) -> None:
     result = skipbook("import", "--format=filter", "-", *flag.split("="), stdin="A.a", expect=2)
+    assert cause in result.stderr
     assert result.stdout == ""

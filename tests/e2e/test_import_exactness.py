@@ -13,6 +13,7 @@ from typing import Any
 
 import pytest
 import yaml
+from matches import hits
 from programs import outside_data, run, skipbook, write
 
 ARCHS = [
@@ -49,17 +50,16 @@ def assert_same_skips(
     folder = write("imported/hip.yaml", manifest).parent
     skipbook("check", folder)
     names = names_around(text)
-    hits: dict[str, set[str]] = {}
+    named_by: dict[str, set[str]] = {}
     compared = 0
     for arch, system, tier in itertools.product(archs, SYSTEMS, tiers):
         expected: set[str] = set()
         for pattern in model(arch, system, tier):
-            if pattern not in hits:
-                hits[pattern] = {name for name in names if fnmatchcase(name, pattern)}
-            expected |= hits[pattern]
+            if pattern not in named_by:
+                named_by[pattern] = {name for name in names if fnmatchcase(name, pattern)}
+            expected |= named_by[pattern]
         flags = ["--arch", arch, "--os", system, *(["--labels", tier] if tier else [])]
-        result = skipbook("match", "--source", folder, *flags, stdin="\n".join(names))
-        skipped = {line.split("\t")[0] for line in result.stdout.splitlines()}
+        skipped = set(hits("\n".join(names), *flags, source=folder))
         assert skipped == expected, (arch, system, tier)
         compared += len(expected)
     return compared
@@ -119,7 +119,7 @@ CATEGORIES = """
 
 
 @pytest.mark.parametrize("name", ["sample", "miopen.test_categories.yaml"])
-def test_test_categories(name: str) -> None:
+def test_a_categories_file_skips_the_same_in_each_tier(name: str) -> None:
     path = sample_or_outside(name, CATEGORIES)
     document = yaml.safe_load(path.read_text())
     manifest = skipbook("import", "--format", "test-categories", path).stdout
@@ -149,7 +149,7 @@ HIPDNN = """
 @pytest.mark.parametrize(
     "name", ["sample", "HIPBLASLT_ENGINE.toml", "HIP_MLOPS_ENGINE.toml", "HIP_KERNEL_ENGINE.toml"]
 )
-def test_hipdnn(name: str) -> None:
+def test_a_hipdnn_file_skips_the_same_on_each_device(name: str) -> None:
     path = sample_or_outside(name, HIPDNN)
     text = path.read_text(encoding="utf-8")
     skips = tomllib.loads(text).get("test_skips", [])
@@ -168,14 +168,14 @@ def test_hipdnn(name: str) -> None:
 
 
 @pytest.mark.parametrize("name", ["sample", "xla.excluded.txt", "hipsolver.excluded.txt"])
-def test_plain_list(name: str) -> None:
+def test_a_plain_list_skips_the_same_everywhere(name: str) -> None:
     path = sample_or_outside(name, "# Not.This\nGemm.Run \n*/Conv?.*/1\n\n*slow*\nGemm.Run\n")
     lines = [line.split("#")[0].strip() for line in path.read_text().splitlines()]
     manifest = skipbook("import", "--format", "filter", path).stdout
     assert assert_same_skips(manifest, path.read_text(), lambda *_: list(filter(None, lines))) > 0
 
 
-def test_each_kfdtest_variable_that_excludes_tests() -> None:
+def test_each_filter_of_kfdtest_skips_the_same_on_its_arch_alone() -> None:
     path = outside_data("skip-lists/kfdtest.exclude")
     script = 'source "$0"; printf "%s\\n" "${FILTER[@]}"'
     filters = {text for text in run("bash", "-c", script, path).stdout.split() if "-" in text}

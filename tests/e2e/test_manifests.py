@@ -39,7 +39,7 @@ REFUSED = {
     "no archs": (with_line("arch: []"), "4:5", "empty never means any"),
     "a null arch": (with_line("arch: ~"), "4:5", "empty"),
     "a stray last word": (HEAD + RULE + "    arch\n", "6:5", "not `key: value`"),
-    "a stray word with no line end": (HEAD + RULE + "arch", "6:1", ""),
+    "a stray word with no line end": (HEAD + RULE + "arch", "6:1", "not `key: value`"),
     "an empty file": ("", "1:1", "skips: []"),
     "only comments": ("# nothing\n", "1:1", "skips: []"),
     "an open quote": (HEAD + '  - test: A.b\n    reason: "oops\n' + RULE, "4:13", "not closed"),

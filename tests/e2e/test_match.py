@@ -1,4 +1,4 @@
-"""What each key selects, through `match`, `explain` and `fetch`."""
+"""What each key selects, through `match` and `explain`."""
 
 import json
 import subprocess
@@ -6,14 +6,10 @@ from pathlib import Path
 
 import pytest
 from manifests import manifest, rule
+from matches import hits
 from programs import SKIPBOOK, outside_data, skipbook
 from servers import serve
 from suites import PLAIN_SUITE, run_suite
-
-
-def hits(lines: str, *flags: object, source: object = "rules") -> list[str]:
-    output = skipbook("match", "--source", source, *flags, stdin=lines).stdout
-    return [line.split("\t")[0] for line in output.splitlines()]
 
 
 @pytest.mark.parametrize(
@@ -97,6 +93,11 @@ def test_explain_says_when_it_has_no_rules_or_a_lifted_one() -> None:
     assert skipbook("explain", "A.b", *flags).stdout.startswith("A.b runs: SKIPBOOK_UNSKIP lifts")
 
 
+def test_an_index_is_no_prefix() -> None:
+    manifest(rule("Inst/Kernel.Run/1"))
+    assert hits("Inst/Kernel.Run/1\nInst/Kernel.Run/10\n", "--backend=hip") == ["Inst/Kernel.Run/1"]
+
+
 def test_aliases_hold_for_their_own_file() -> None:
     manifest(
         rule("A.*", dtype="bf16"), path="rules/a.yaml", dtype_aliases={"unsigned short": "bf16"}
@@ -165,48 +166,6 @@ def test_explain_goes_key_by_key() -> None:
     answer = json.loads(skipbook("explain", *flags, "--json").stdout)
     assert (answer["action"], answer["dtypes"]) == ("skip", ["bf16"])
     assert [r["applies"] for r in answer["rules"]] == ["yes", "no"]
-
-
-@pytest.mark.parametrize(
-    ("made_for", "used_for", "cause"),
-    [
-        ("--arch=gfx1100", "--arch=gfx942", "for the arch gfx1100, not gfx942"),
-        ("--arch=gfx90a:xnack+", "--arch=gfx90a:xnack-", "for the arch gfx90a:xnack+"),
-        ("--project=a", "--project=b", "for the project a, not b"),
-        ("--os=windows", "--os=linux", "for the os windows, not linux"),
-        ("--rocm=6.2", "--rocm=6.3", "for the rocm 6.2, not 6.3"),
-        ("--backend=hip", "--revision=0123456789ab", "revision 0123456789ab is wanted"),
-    ],
-)
-def test_a_snapshot_for_another_run_is_refused(made_for: str, used_for: str, cause: str) -> None:
-    skipbook("fetch", "--source", manifest(rule("A.*")), made_for, "-o", "saved.json")
-    assert cause in skipbook("match", "--source=saved.json", used_for, expect=2).stderr
-    assert hits(
-        "A.b", made_for, *([] if "backend" in made_for else ["--backend=hip"]), source="saved.json"
-    )
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ('"arch"', '"newer_key"', "rule 1: unknown key 'newer_key'"),
-        ('["gfx942"]', "[]", "empty"),
-        ('"format":1', '"format":2', "newer skipbook"),
-        ("\n]}", "", "not whole"),
-        ('"query":{}', '"query":{"dtype":"f16"}', "one test or dtype"),
-    ],
-)
-def test_a_damaged_snapshot_is_refused(old: str, new: str, cause: str) -> None:
-    text = skipbook("fetch", "--source", manifest(rule("A.*", arch="gfx942"))).stdout
-    Path("saved.json").write_text(text.replace(old, new))
-    assert cause in skipbook("match", "--source=saved.json", expect=2).stderr
-
-
-def test_a_snapshot_never_takes_a_manifests_name() -> None:
-    file = manifest(rule("A.b")) / "hip.yaml"
-    before = file.read_text()
-    assert ".json" in skipbook("fetch", "--source", file, "-o", file, expect=2).stderr
-    assert file.read_text() == before
 
 
 def test_a_real_list_hits_what_googletests_filter_leaves_out() -> None:

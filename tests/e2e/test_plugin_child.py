@@ -28,7 +28,7 @@ def test_with_a_broken_child_every_test_runs(name: str) -> None:
     )
     assert len(result.passed) == 3001
     assert cause in result.stderr
-    assert "warning" in result.stderr or name == "echoes"
+    assert ("warning" in result.stderr) == (name != "echoes")
 
 
 def test_a_missing_child_warns_or_stops_a_required_run() -> None:
@@ -48,7 +48,9 @@ def test_a_grandchild_and_an_ignored_sigchld_do_no_harm() -> None:
 def test_a_failure_stays_if_the_child_cannot_judge_it() -> None:
     manifest(rule("Failing.Once", action="xfail", fails_with="*memory*"))
     once = shell_script("child", f'rm "$0"; exec {SKIPBOOK} "$@"')
-    assert run_suite("Failing.Once", expect=1, SKIPBOOK_EXECUTABLE=once).failed == ["Failing.Once"]
+    result = run_suite("Failing.Once", expect=1, SKIPBOOK_EXECUTABLE=once)
+    assert result.failed == ["Failing.Once"]
+    assert "rules skipped 0 of 1 test" in result.stderr  # so the first child did answer
 
 
 def test_a_copied_binary_finds_its_child_and_rules_beside_it() -> None:

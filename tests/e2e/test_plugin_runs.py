@@ -1,12 +1,11 @@
 """What the plugin does to a run, in each build of the suite."""
 
-import json
 from pathlib import Path
 
 import pytest
 from manifests import manifest, rule
 from programs import ROOT, SKIPBOOK, TEST_BIN, built, run, shell_script, write
-from suites import PLAIN_SUITE, SUITE, run_suite
+from suites import PLAIN_SUITE, SUITE, cases_in_json, run_suite
 
 MARKER = "[  SKIPPED ]"
 
@@ -60,7 +59,7 @@ def test_repeats_and_shuffles_skip_each_time_and_reports_parse(program: Path) ->
     assert result.properties("AbortsInConstructor.Test")["skipbook_reason"] == reason
     flags += ["--gtest_filter=AbortsInC*", "--gtest_output=json:r.json"]
     run(program, *flags, SKIPBOOK_SOURCE="rules", SKIPBOOK_BACKEND="hip")
-    test = json.loads(Path("r.json").read_text())["testsuites"][0]["testsuite"][0]
+    test = cases_in_json("r.json")["AbortsInConstructor.Test"]
     assert (test["result"], test["skipbook_reason"]) == ("SKIPPED", reason)
     assert (test["skipbook_issue"], test["skipbook_source"]) == ("example/lib#1", "hip.yaml:3")
 
@@ -132,7 +131,9 @@ def test_gmocks_failures_can_be_tolerated_and_brief_output_agrees() -> None:
 
 def test_an_unlisted_failure_with_a_rules_words_fails() -> None:
     manifest(rule("Basic.*", action="flaky", reason="out of memory"))
-    assert run_suite("Basic.*:Failing.Once", expect=1).failed == ["Failing.Once"]
+    result = run_suite("Basic.*:Failing.Once", expect=1)
+    assert result.failed == ["Failing.Once"]
+    assert result.properties("Basic.Passes")["skipbook_action"] == "flaky"
 
 
 @pytest.mark.parametrize(("project", "skipped"), [("a", ["Basic.Passes"]), ("b", []), ("", [])])
@@ -197,7 +198,8 @@ def test_without_a_source_every_test_runs(source: str) -> None:
 def test_a_glob_with_many_stars_does_not_backtrack() -> None:
     write("names", "S." + "a" * 300)
     manifest(rule("S." + "*a" * 15 + "*b*"))
-    assert len(run_suite("S.*", SUITE_NAMES="names").passed) == 1
+    # A child that hung would be given up on, and the test would pass all the same.
+    assert "rules skipped 0 of 1 test" in run_suite("S.*", SUITE_NAMES="names").stderr
 
 
 def test_ctest_sees_a_skip_a_pass_and_a_failure() -> None:

@@ -3,12 +3,12 @@
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from manifests import manifest, rule
 from programs import SKIPBOOK, run, shell_script, skipbook
+from servers import wait_for
 from unplugged import ran, run_with_rules, unplugged
 
 
@@ -63,8 +63,7 @@ def test_a_signal_is_passed_on_and_nothing_is_left(victim: str, stop: signal.Sig
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),  # noqa: PLW1509
     ) as child:
-        while victim not in ran() and child.poll() is None:
-            time.sleep(0.01)
+        wait_for(lambda: victim in ran() or child.poll() is not None)
         child.send_signal(stop)
         child.communicate(timeout=60)  # the pipe stays open while the binary lives
     assert child.returncode == -stop

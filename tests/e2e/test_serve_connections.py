@@ -101,7 +101,7 @@ def test_an_answer_in_demand_arrives_whole_however_slowly_it_is_read() -> None:
         old = server.revision()
         manifest(rule("A.*", reason="new " * 50_000))
         server.wait_for_change(old)
-        assert all(b"old" not in server.get("/skips").body for _ in range(20))
+        assert all(server.get("/skips").body.count(b"new") == 50_000 for _ in range(20))
 
 
 def test_a_request_may_come_a_byte_at_a_time(server: Server) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pytest
+from listings import names_in
 from manifests import manifest, rule
 from programs import skipbook
 from servers import Server
@@ -67,10 +68,9 @@ def test_check_takes_its_tests_from_the_server(server: Server) -> None:
 
 def test_diff_takes_its_tests_from_the_server(server: Server) -> None:
     new = manifest(rule("Wmma.*"), project="lib", path="new/hip.yaml")
-    result = skipbook(
-        "diff", "rules", new, "--tests", server.url, "--project=lib", "--json", expect=None
-    )
-    assert "Wmma.A" in json.dumps(json.loads(result.stdout))
+    result = skipbook("diff", "rules", new, "--tests", server.url, "--project=lib", "--json")
+    changes = json.loads(result.stdout)["tests"]
+    assert sorted(names_in(change["suites"]) for change in changes) == [["Nccl.A"], ["Wmma.A"]]
 
 
 def test_a_rule_is_never_held_against_another_projects_tests(server: Server) -> None:

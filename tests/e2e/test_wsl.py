@@ -4,6 +4,7 @@ import json
 
 import pytest
 from manifests import manifest, rule
+from matches import names_hit
 from programs import TEST_BIN, skipbook
 
 
@@ -26,5 +27,4 @@ def test_wsl_is_detected_and_counts_as_linux(release: str, os: str, hit: list[st
     systems = ("linux", "windows", "wsl")
     rules = manifest(*(rule(f"Os.{name}", os=name) for name in systems))
     names = "".join(f"Os.{name}\n" for name in systems)
-    lines = skipbook("match", "--source", rules, stdin=names, **env).stdout.splitlines()
-    assert [line.split("\t")[0] for line in lines] == hit
+    assert names_hit(skipbook("match", "--source", rules, stdin=names, **env)) == hit

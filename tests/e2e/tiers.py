@@ -13,7 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
-from programs import ROOT, run
+from certificates import self_signed
+from programs import ROOT
 from servers import PATIENCE, Server, wait_for
 
 SHIPPED = ROOT / "deploy" / "nginx"
@@ -55,10 +56,7 @@ def configure(folder: Path, port: int, origin_port: int) -> None:
         text = (SHIPPED / name).read_text()
         assert shipped in text
         (folder / name).write_text(text.replace(shipped, here))
-    (folder / "tls").mkdir()
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
-    files = ["-keyout", folder / "tls/tls.key", "-out", folder / "tls/tls.crt"]
-    run("openssl", *request.split(), "-addext", "subjectAltName=IP:127.0.0.1", *files)
+    self_signed(folder / "tls")
 
 
 @contextmanager

@@ -80,14 +80,13 @@ class Random {
               .reason = name(),
               .issue = "A-1",
               .source = {"hip.yaml", 1}};
-      rule.when.dtype.resize(std::ranges::any_of(rule.when.test,
-                                                 [](const Glob& glob) {
-                                                   return glob.text().find_first_not_of("*?.") ==
-                                                          std::string::npos;
-                                                 })
-                                 ? 1
-                                 : rule.when.dtype.size(),
-                             DtypeSet::parse("f32"));  // never every test
+      const auto is_any_name = [](const Glob& glob) {
+        return glob.text().find_first_not_of("*?.") == std::string::npos;
+      };
+      // A manifest refuses a rule for every test.
+      if (rule.when.dtype.empty() && std::ranges::any_of(rule.when.test, is_any_name)) {
+        rule.when.dtype.push_back(DtypeSet::parse("f32"));
+      }
       if (below(4) == 0) rule.unless.push_back(conditions());
       if (below(10) == 0) {  // enough names for an index of their own
         for (int i = 0; i < 8; ++i) rule.unless.push_back(conditions());

@@ -113,6 +113,7 @@ class Review : public testing::Test {
 };
 
 TEST_F(Review, DiffFindsExactlyTheTestsThatChangeInSomeRun) {
+  std::set<Effect> seen;
   for (unsigned seed = 0; seed < 150; ++seed) {
     RandomRules random(seed);
     std::array<std::string, 5> items;
@@ -137,7 +138,9 @@ TEST_F(Review, DiffFindsExactlyTheTestsThatChangeInSomeRun) {
       }
     }
     ASSERT_EQ(found, expected);
+    for (const auto& [effect, names] : found) seen.insert(effect);
   }
+  EXPECT_EQ(seen.size(), 4);
 }
 
 TEST_F(Review, CheckCallsARuleDeadOrHiddenExactlyWhenNoRunNeedsIt) {
