@@ -48,7 +48,9 @@ def measure(context: Context) -> list[Result]:
             hit = any(rule.hits(case) for rule in rules)
             require(hit == (mark == "0"), f"a naive matcher disagrees on {case.name}")
 
-    plain, with_plugin = median_times(3, suite.plain, lambda: suite.with_plugin(manifests))
+    plain, with_plugin = median_times(
+        context.scaled(15), suite.plain, lambda: suite.with_plugin(manifests)
+    )
     more_time = with_plugin - plain
     work = f"{len(cases):,} tests, {len(rules):,} rules, {ran.count('0'):,} skipped"
     return [
