@@ -48,3 +48,11 @@ def drop_callers_settings() -> None:
     for variable in list(os.environ):
         if variable.startswith(("SKIPBOOK_", "GTEST_")) or variable.lower().endswith("_proxy"):
             del os.environ[variable]
+
+
+def growth(work: str, small: float, large: float, most: int) -> Result:
+    """The times of one piece of work at two sizes, and how many times longer it may get."""
+    times = f"{ms(small)}; {ms(large)}"
+    return Result(
+        work, times, "-", f"{large / small:.1f}x", f"at most {most}x", large <= most * small
+    )

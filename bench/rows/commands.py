@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from bench.context import Context, Result, ms, require
+from bench.context import Context, Result, growth, require
 from bench.names import make_cases
 from bench.rules import ARCH, PROJECT, make_rules, write_manifests
 from bench.servers import get, skipbook_server
@@ -110,14 +110,4 @@ def measure(context: Context) -> list[Result]:
     usual = measure_size(context, context.scaled(10_000, 2000), context.scaled(200, 10))
     large = measure_size(context, context.scaled(1_000_000, 3000), context.scaled(10_000, 20))
     # The large job has 100 times the tests; the rest allows for memory that no cache holds.
-    return [
-        Result(
-            f"{label}: usual; large",
-            f"{ms(usual[label])}; {ms(large[label])}",
-            "-",
-            f"{large[label] / usual[label]:.0f}x",
-            "at most 200x",
-            large[label] <= 200 * usual[label],
-        )
-        for label in usual
-    ]
+    return [growth(f"{label}: usual; large", usual[label], large[label], 200) for label in usual]

@@ -6,7 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable
 
-from bench.context import Context, Result, ms, require
+from bench.context import Context, Result, growth, require
 from bench.names import Case, make_cases
 from bench.rules import ARCH, PROJECT, Rule, write_manifests
 
@@ -55,14 +55,6 @@ def measure(context: Context) -> list[Result]:
     results = []
     for label, shape in shapes.items():
         small, large = (time_match(context, shape, tests * n, rules * n) for n in (1, 10))
-        results.append(
-            Result(
-                f"{label}: {tests:,} tests, {rules:,} rules; ten times both",
-                f"{ms(small)}; {ms(large)}",
-                "-",
-                f"{large / small:.0f}x",
-                "at most 20x",
-                large <= 20 * small,
-            )
-        )
+        work = f"{label}: {tests:,} tests, {rules:,} rules; ten times both"
+        results.append(growth(work, small, large, 20))
     return results

@@ -4,7 +4,7 @@ import json
 import os
 import time
 
-from bench.context import Context, Result, ms
+from bench.context import Context, Result, growth
 from bench.names import make_cases
 from bench.rules import ARCH, PROJECT, make_rules, write_manifests
 from bench.servers import get, skipbook_server
@@ -41,17 +41,8 @@ def measure(context: Context) -> list[Result]:
                 times.append({"POST /runs": taken} | time_routes(url, test))
         peak = server_peak_mb(context)
     early, late = times
+    when = f"after {nights // 10} nights; {nights}"
     return [
-        *(
-            Result(
-                f"{route}: after {nights // 10} nights; {nights}",
-                f"{ms(early[route])}; {ms(late[route])}",
-                "-",
-                f"{late[route] / early[route]:.1f}x",
-                "at most 10x",
-                late[route] <= 10 * early[route],
-            )
-            for route in early
-        ),
+        *(growth(f"{route}: {when}", early[route], late[route], 10) for route in early),
         Result("the server's memory", f"{peak:.0f} MB", "-", "-", "under 500 MB", peak < 500),
     ]
