@@ -50,7 +50,7 @@ std::size_t find_refused(std::string_view text) {
 
 // What pasting from a chat or a document leaves: curly quotes, and spaces that cannot be seen.
 std::size_t find_typography(std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; })) return npos;
+  if (is_ascii(text)) return npos;
   constexpr std::array<std::string_view, 7> marks{"\u201c", "\u201d", "\u2018", "\u2019",
                                                   "\u00a0", "\u200b", "\ufeff"};
   std::size_t first = npos;

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "core/base/gzip.h"
+#include "core/base/hash.h"
 #include "core/base/text.h"
 #include "core/evidence/evidence_json.h"
 #include "core/evidence/stale_report.h"
@@ -31,9 +32,8 @@ Response evidence_response(const Request& request, const Evidence& evidence) {
     body.reserve(size);
     write_evidence(evidence, [&](std::string_view piece) { body += piece; });
   }
-  Response response = content_response({.accepts_gzip = false}, json_type, std::move(body));
-  response.is_gzip = request.accepts_gzip;
-  return response;
+  const std::uint64_t hash = hash_number(body);
+  return tagged_response(json_type, hash, std::move(body), request.accepts_gzip);
 }
 
 Reply stale(Services& services, const Request& request) {
